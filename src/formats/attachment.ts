@@ -1,0 +1,22 @@
+import type { Attachment } from '../core/conversation/entry.js'
+import { defined } from './json.js'
+
+type Found = Omit<Attachment, 'kind'>
+
+/** A `data:` URL is taken apart. Without `kind`, the media type decides it. */
+export function attachment(found: Found, kind?: Attachment['kind']): Attachment {
+  const known = defined({ ...found, ...inlineData(found.url) })
+  return { kind: kind ?? kindOf(known.mediaType), ...known }
+}
+
+export const attachmentLabel = ({ kind, name }: Attachment): string => (name ? `[${kind}: ${name}]` : `[${kind}]`)
+
+function inlineData(url: string | undefined): Found {
+  const header = url && /^data:([^;,]{0,200})[^,]{0,200};base64,/.exec(url)
+  return header ? { mediaType: header[1], data: url.slice(header[0].length), url: undefined } : {}
+}
+
+function kindOf(mediaType = ''): Attachment['kind'] {
+  if (mediaType.startsWith('image/')) return 'image'
+  return mediaType.startsWith('audio/') ? 'audio' : 'document'
+}

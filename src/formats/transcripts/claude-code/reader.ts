@@ -1,0 +1,106 @@
+import { anthropicParts } from '../../dialects/anthropic-blocks.js'
+import { holds } from '../../dialects/grammar.js'
+import { type Part, partsText } from '../../dialects/part.js'
+import { agent, call, type Draft, host } from '../../draft.js'
+import { type Fields, fields, string } from '../../json.js'
+import { tagText } from '../../user-text/tags.js'
+import { at, humanShellCall, place, result } from '../drafts.js'
+import type { TranscriptReader } from '../transcript-reader.js'
+import { PromptQueue } from './prompt-queue.js'
+import { Rewinds } from './rewinds.js'
+import { toolResultDrafts } from './tool-result.js'
+import { userTextDrafts } from './user-text.js'
+
+export class ClaudeCodeReader implements TranscriptReader {
+  model: string | undefined
+  #log: Draft[] = []
+  #queue = new PromptQueue()
+  #rewinds = new Rewinds()
+  #calls = new Map<string, Draft<'call'>>()
+  #shellCalls = 0
+
+  push(record: Fields): void {
+    // A row with `copyOf` is an earlier one, written again after a compaction.
+    if (!this.#rewinds.admit(record) || record.isSidechain === true || record.copyOf) return
+    const drafts = this.#read(record)
+    if (drafts.length === 0) return
+    if (record.type !== 'queue-operation') this.#noteWords(drafts, record)
+    const where = place({ folder: string(record.cwd), branch: string(record.gitBranch) })
+    for (const draft of at(record.timestamp, [where, ...drafts])) this.#log.push(draft)
+  }
+
+  drafts(): Draft[] {
+    return this.#log.filter((draft) => !this.#queue.withdrawn.has(draft))
+  }
+
+  #read(record: Fields): Draft[] {
+    switch (record.type) {
+      case 'assistant':
+        return this.#readAssistant(fields(record.message))
+      case 'user':
+        return this.#readUser(anthropicParts(fields(record.message).content), record)
+      case 'attachment': {
+        const attached = fields(record.attachment)
+        return attached.type === 'queued_command'
+          ? userTextDrafts(anthropicParts(attached.prompt), 'queued', attached)
+          : []
+      }
+      case 'system':
+        return record.subtype === 'local_command'
+          ? userTextDrafts(anthropicParts(record.content), 'command', record).filter(isCommand)
+          : []
+      case 'queue-operation':
+        return this.#queue.operate(record)
+      case 'pr-link':
+        return [place({ pullRequest: string(record.prUrl) })]
+      default:
+        return []
+    }
+  }
+
+  #noteWords(drafts: readonly Draft[], record: Fields): void {
+    const words = drafts.filter((draft) => draft.kind === 'human')
+    for (const draft of words)
+      if (draft.channel !== 'answer' && draft.channel !== 'feedback') this.#queue.repeatedBy(draft)
+    if (words.some(({ channel }) => channel === 'prompt'))
+      this.#log.length = this.#rewinds.positionOf(record, this.#log.length)
+  }
+
+  #readAssistant(message: Fields): Draft[] {
+    const parts = anthropicParts(message.content)
+    // The host's own notices, such as an API error.
+    if (message.model === '<synthetic>') return [host('other', partsText(parts))]
+    this.model = string(message.model) ?? this.model
+    return parts.flatMap((part): Draft[] => {
+      if (part.type === 'result')
+        return [result(part.callId ?? '', partsText(part.content), { outcome: part.outcome ?? 'ok' })]
+      if (part.type !== 'call') return part.type === 'text' ? agent(part.text) : []
+      const draft = call(part.id ?? '', part.name, part.input)
+      this.#calls.set(draft.id, draft)
+      return [draft]
+    })
+  }
+
+  #readUser(parts: readonly Part[], record: Fields): Draft[] {
+    if (!holds(parts, 'result')) return this.#readShellMode(parts) ?? userTextDrafts(parts, 'prompt', record)
+    const results = parts.flatMap((part) =>
+      part.type === 'result' ? toolResultDrafts(part, this.#calls.get(part.callId ?? ''), record) : [],
+    )
+    const rejected = results.some((draft) => draft.kind === 'result' && draft.outcome === 'rejected')
+    // An image beside a result, with no words, is the tool's.
+    const beside = holds(parts, 'text') ? userTextDrafts(parts, rejected ? 'feedback' : 'queued', record) : []
+    return [...results, ...beside]
+  }
+
+  #readShellMode([part]: readonly Part[]): Draft[] | undefined {
+    const text = part?.type === 'text' ? part.text : ''
+    if (text.startsWith('<bash-input>')) {
+      return [humanShellCall(`shell_${++this.#shellCalls}`, 'Bash', tagText(text, 'bash-input') ?? '')]
+    }
+    if (!text.startsWith('<bash-stdout>')) return undefined
+    const output = [tagText(text, 'bash-stdout'), tagText(text, 'bash-stderr')].filter(Boolean).join('\n')
+    return [result(`shell_${this.#shellCalls}`, output)]
+  }
+}
+
+const isCommand = (draft: Draft): boolean => draft.kind === 'human' && draft.command !== undefined

@@ -1,0 +1,123 @@
+import { attachment } from '../attachment.js'
+import { attachmentPart, type Part, textPart } from '../dialects/part.js'
+import { agent, call, type Draft, host, human } from '../draft.js'
+import { type Fields, fields, list, objects, string, strings } from '../json.js'
+import { command } from '../user-text/command.js'
+import { userDrafts } from '../user-text/user-drafts.js'
+import { answer } from './answer.js'
+import { at, exitOutcome, interrupt, notHuman, place, result } from './drafts.js'
+import type { TranscriptReader } from './transcript-reader.js'
+
+const REJECTIONS = ['The user rejected permission to use this specific tool call', 'The user dismissed this question']
+const FEEDBACK = `${REJECTIONS[0]} with the following feedback: `
+const SHELL_MODE = 'The following tool was executed by the user'
+
+/** Takes the exported document, or its messages one at a time. */
+export class OpenCodeReader implements TranscriptReader {
+  model: string | undefined
+  #log: Draft[] = []
+  #revert: Fields = {}
+  #reverted = false
+  #isSubagent = false
+  #working = false
+  #shellMode = false
+
+  push(record: Fields): void {
+    const info = fields(record.info)
+    if (record.messages === undefined) {
+      this.#pushMessage(info, objects(record.parts))
+      return
+    }
+    this.#revert = fields(info.revert)
+    this.#isSubagent = typeof info.parentID === 'string'
+    this.#log.push(place({ folder: string(info.directory) }))
+    for (const message of objects(record.messages)) this.#pushMessage(fields(message.info), objects(message.parts))
+  }
+
+  drafts(): Draft[] {
+    return this.#isSubagent ? this.#log.map(notHuman) : [...this.#log]
+  }
+
+  /** After an undo, the messages stay in the session until the next prompt. */
+  #pushMessage(info: Fields, all: Fields[]): void {
+    if (this.#reverted) return
+    this.#reverted = info.id !== undefined && info.id === this.#revert.messageID
+    const parts = this.#reverted
+      ? all.slice(
+          0,
+          Math.max(
+            0,
+            all.findIndex(({ id }) => id === this.#revert.partID),
+          ),
+        )
+      : all
+    const drafts = info.role === 'user' ? this.#readUser(parts) : this.#readAssistant(info, parts)
+    for (const draft of at(fields(info.time).created, drafts)) this.#log.push(draft)
+  }
+
+  #readUser(parts: readonly Fields[]): Draft[] {
+    const injected = parts
+      .filter((part) => part.type === 'text' && part.synthetic === true)
+      .map(({ text }) => string(text) ?? '')
+    this.#shellMode = injected.includes(SHELL_MODE)
+    const typed = parts.filter((part) => part.synthetic !== true && part.ignored !== true).flatMap(typedParts)
+    // A subtask's prompt is the command's template, not the human's words.
+    const commands = parts.flatMap((part) =>
+      part.type === 'subtask' && typeof part.command === 'string' ? [command(`/${part.command}`, '')] : [],
+    )
+    return [
+      ...userDrafts(typed, this.#working ? 'queued' : 'prompt'),
+      ...commands,
+      ...injected.map((text) => host('other', text)),
+    ]
+  }
+
+  #readAssistant(info: Fields, parts: readonly Fields[]): Draft[] {
+    const texts = (part: Fields) => (part.type === 'text' ? agent(string(part.text)) : [])
+    if (info.summary === true) return parts.flatMap(texts).map(({ text }) => host('summary', text))
+    this.model = string(info.modelID) ?? this.model
+    const aborted = fields(info.error).name === 'MessageAbortedError'
+    this.#working = info.finish === 'tool-calls' && !aborted
+    const tools = parts.filter(({ type }) => type === 'tool')
+    return [
+      place({ folder: string(fields(info.path).cwd) }),
+      ...parts.flatMap((part): Draft[] => (part.type === 'tool' ? [this.#call(part)] : texts(part))),
+      ...tools.flatMap(resultDrafts),
+      ...(aborted ? [interrupt()] : []),
+    ]
+  }
+
+  #call({ callID, tool, state }: Fields): Draft {
+    const draft = call(string(callID) ?? '', string(tool) ?? '', fields(state).input)
+    return this.#shellMode ? { ...draft, byHuman: true } : draft
+  }
+}
+
+function typedParts({ type, text, mime, url, filename }: Fields): Part[] {
+  if (type === 'text') return [textPart(text)]
+  // A text file or folder named in the prompt arrives as synthetic text.
+  if (type !== 'file' || mime === 'text/plain' || mime === 'application/x-directory') return []
+  return [attachmentPart(attachment({ mediaType: string(mime), url: string(url), name: string(filename) }))]
+}
+
+function resultDrafts(part: Fields): Draft[] {
+  const callId = string(part.callID) ?? ''
+  const state = fields(part.state)
+  if (state.status === 'error') {
+    const error = (string(state.error) ?? '').replace(/^Error: /, '')
+    const outcome = REJECTIONS.some((rejection) => error.startsWith(rejection)) ? 'rejected' : 'failed'
+    const feedback =
+      error.startsWith(FEEDBACK) && isBuiltIn(part.tool) ? [human('feedback', error.slice(FEEDBACK.length))] : []
+    return [result(callId, error, { outcome }), ...feedback]
+  }
+  if (state.status !== 'completed') return []
+  const { exit, answers } = fields(state.metadata)
+  const questions = part.tool === 'question' ? objects(fields(state.input).questions) : []
+  return [
+    result(callId, string(state.output) ?? '', { outcome: exitOutcome(exit) ?? 'ok' }),
+    ...questions.flatMap((asked, index) => answer(asked, strings(list(answers)[index]))),
+  ]
+}
+
+/** An MCP tool, named `server_tool`, words its own errors, and so could imitate a rejection. */
+const isBuiltIn = (tool: unknown): boolean => tool === 'apply_patch' || !string(tool)?.includes('_')
