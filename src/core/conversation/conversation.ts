@@ -29,6 +29,8 @@ export interface Dialect<Message = unknown> {
    * cut (`carried`) where the provider allows them, and the tail, which may be empty.
    */
   assemble(briefing: string, carried: readonly Message[], tail: readonly Message[]): Message[]
+  /** A user's message without the tool results that share it, so that it can stand alone. */
+  withoutResults(message: Message): Message
   /** Whether this is a system or developer message. */
   isSystem(message: Message): boolean
   /** Why the provider would reject these messages; empty where it would not. */

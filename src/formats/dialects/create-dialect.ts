@@ -33,6 +33,13 @@ export function createDialect(grammar: Grammar): Dialect<Fields> {
       return tail && faults(assemble(BRIEFING_MARK, [], tail)).length === 0 ? tail : undefined
     },
     assemble,
+    withoutResults(message) {
+      const key = 'parts' in message ? 'parts' : 'content'
+      const blocks = message[key]
+      if (!Array.isArray(blocks)) return message
+      const isResult = (block: unknown) => grammar.parts({ ...message, [key]: [block] })[0]?.type === 'result'
+      return blocks.some(isResult) ? { ...message, [key]: blocks.filter((block) => !isResult(block)) } : message
+    },
     isSystem: (message) => grammar.role(message) === 'system',
     faults,
     boundReasoning: (message) => grammar.parts(message).filter(isBound).length,
