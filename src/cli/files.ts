@@ -1,0 +1,66 @@
+import { createReadStream, fstatSync, type Stats, statSync } from 'node:fs'
+import { readFile, writeFile } from 'node:fs/promises'
+import { getSystemErrorMap } from 'node:util'
+import writeFileAtomic from 'write-file-atomic'
+import { InputError } from '../core/input-error.js'
+
+/** Just under the longest string that Node can hold. */
+export const MAX_INPUT_BYTES = 500 * 2 ** 20
+const STDIN = 0
+
+function explained(action: string, error: unknown): unknown {
+  const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? []
+  return cause ? new InputError(`Cannot ${action}: ${cause}.`) : error
+}
+
+const statInput = (file: string): Stats => (file === '-' ? fstatSync(STDIN) : statSync(file))
+
+/** The text of a file, or of standard input for `-`. */
+export async function readInput(file: string): Promise<string> {
+  const name = file === '-' ? 'standard input' : file
+  const checkSize = (bytes: number) => {
+    if (bytes > MAX_INPUT_BYTES) throw new InputError(`${name} is over the limit of ${MAX_INPUT_BYTES / 2 ** 20} MB.`)
+  }
+  try {
+    const stats = statInput(file)
+    checkSize(stats.size)
+    if (file !== '-' && stats.isFile()) return decoded(await readFile(file), name)
+    const chunks: Buffer[] = []
+    let bytes = 0
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      bytes += chunk.length
+      checkSize(bytes)
+      chunks.push(chunk)
+    }
+    return decoded(Buffer.concat(chunks), name)
+  } catch (error) {
+    throw explained(`read ${name}`, error)
+  }
+}
+
+function decoded(bytes: Buffer, name: string): string {
+  if (/^(?:fffe|feff)$/.test(bytes.toString('hex', 0, 2)))
+    throw new InputError(`${name} is in UTF-16. Save it as UTF-8.`)
+  return bytes.toString('utf8')
+}
+
+/** Compares the files themselves, so that a link or another spelling of the path does not get past. */
+export function refuseToOverwrite(file: string, out: string): void {
+  try {
+    const [input, output] = [statInput(file), statSync(out, { throwIfNoEntry: false })]
+    if (output?.dev === input.dev && output.ino === input.ino)
+      throw new InputError(`--out ${out} is the input itself, which is never overwritten.`)
+  } catch (error) {
+    throw explained(`write ${out}`, error)
+  }
+}
+
+export async function writeOutput(out: string, text: string): Promise<void> {
+  try {
+    // Renaming over a device or a pipe would replace it.
+    const isSpecial = statSync(out, { throwIfNoEntry: false })?.isFile() === false
+    await (isSpecial ? writeFile(out, text) : writeFileAtomic(out, text))
+  } catch (error) {
+    throw explained(`write ${out}`, error)
+  }
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander'
+import manifest from '../../package.json' with { type: 'json' }
+import { InputError } from '../core/input-error.js'
+import { oneLine } from '../core/text/clip.js'
+import { addCompactCommand } from './compact-command.js'
+import { EXIT } from './exit-codes.js'
+
+const complain = (message: string) => process.stderr.write(`threadkeep: ${oneLine(message)}\n`)
+
+const program = new Command('threadkeep')
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride()
+  .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
+addCompactCommand(program)
+
+// A reader such as `head` may close the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') complain(`Cannot write the result: ${error.message}`)
+  process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT.fault)
+})
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.badInput
+  else if (error instanceof InputError) {
+    complain(error.message)
+    process.exitCode = EXIT.badInput
+  } else throw error
+}

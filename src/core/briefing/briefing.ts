@@ -1,0 +1,51 @@
+import { textTokens } from '../tokens/text-tokens.js'
+import { Draft, type Segment } from './draft.js'
+import { render } from './render.js'
+import type { Scene } from './scene.js'
+import { Selection } from './select.js'
+import { draftOwed, draftState } from './state.js'
+import { draftPins } from './statements.js'
+import { draftTimeline } from './timeline.js'
+import { draftWorkingSet } from './working-set.js'
+
+export interface Briefing {
+  text: string
+  /** Over the room given only where what the contract protects does not fit in it. */
+  tokens: number
+  /** The passages, remarks, steps, facts and files that it shows. */
+  shown: Set<object>
+}
+
+/** Pieces are priced one by one, which only comes close to the whole: the text is measured and topped up this often. */
+const TOP_UPS = 3
+
+/** The most valuable briefing that fits in `room` tokens. */
+export function writeBriefing(scene: Scene, head: string, room: number): Briefing {
+  const draft = new Draft()
+  draftTimeline(draft, scene)
+  draftPins(draft, scene)
+  draftState(draft, scene)
+  draftWorkingSet(draft, scene)
+  draftOwed(draft, scene)
+
+  const measure = (chosen: ReadonlySet<Segment>) => {
+    const text = render(head, draft.blocks, chosen)
+    return { text, tokens: textTokens(text), chosen: [...chosen] }
+  }
+  let selection = new Selection(draft.pieces, scene.budget)
+  const least = measure(selection.chosen)
+  let best = least
+  let allowance = room - least.tokens
+  for (let fills = 0; fills < TOP_UPS && selection.fill(allowance); ) {
+    const next = measure(selection.chosen)
+    if (next.tokens <= room) {
+      best = next
+      allowance = room - next.tokens
+      fills++
+    } else if (best === least) {
+      selection = new Selection(draft.pieces, scene.budget)
+      allowance = Math.floor(allowance * 0.99) - (next.tokens - room)
+    } else break
+  }
+  return { text: best.text, tokens: best.tokens, shown: new Set(best.chosen.flatMap(({ source }) => source ?? [])) }
+}

@@ -1,0 +1,67 @@
+export const SECTIONS = ['now', 'rules', 'owed', 'state', 'history', 'working'] as const
+export type Section = (typeof SECTIONS)[number]
+
+/** One excerpt of the briefing. It appears if any of its segments is chosen. */
+export interface Block {
+  section: Section
+  ref: number
+  label: string
+  state?: string
+  /** The agent's question, shown ahead of the human's answer. */
+  asked?: string
+  /** Text after the head that every segment needs, such as a folder. */
+  lead?: string
+  /** For a list of names, whose gaps need no mark: what stands between them. */
+  separator?: string
+  segments: Segment[]
+}
+
+/** A sentence, line or name. */
+export interface Segment {
+  block: Block
+  text: string
+  /** `run` follows on the same line; `line` starts a new one; `mark` does too, and never sits beside the head. */
+  flow: 'run' | 'line' | 'mark'
+  /** Something between this and the segment before it is shown elsewhere or not at all. */
+  afterGap?: boolean
+  /** What it shows of the ledger, for the receipt. */
+  source?: object
+}
+
+/** Segments that are kept or shed together. Pieces may share segments, as sentences share their heading. */
+export interface Piece {
+  segments: Segment[]
+  /** What a token spent on it is worth. See `VALUE`. */
+  value: number
+  /** Shed where most of its wording is already in the briefing. */
+  unlessSaid?: string
+  /** Shed where this name is already in the briefing. */
+  unlessNamed?: string
+  /** The share of the budget that it counts against. */
+  quota?: 'names' | 'unseen'
+}
+
+/** The scale of values. What the contract protects is `required`; the rest competes for the room left. */
+export const VALUE = { required: Number.POSITIVE_INFINITY, vital: 80, high: 40, useful: 20, filler: 5 } as const
+
+/** Everything that a briefing could say, in the order in which it would say it. */
+export class Draft {
+  readonly blocks: Block[] = []
+  readonly pieces: Piece[] = []
+
+  block(head: Omit<Block, 'segments'>): Block {
+    const block = { ...head, segments: [] }
+    this.blocks.push(block)
+    return block
+  }
+
+  segment(block: Block, text: string, flow: Segment['flow'] = 'run', source?: object): Segment {
+    const segment = { block, text, flow, source }
+    block.segments.push(segment)
+    return segment
+  }
+
+  offer(segments: Segment[], value: number, conditions?: Omit<Piece, 'segments' | 'value'>): void {
+    if (value > 0) this.pieces.push({ segments, value, ...conditions })
+  }
+}

@@ -1,0 +1,63 @@
+import { redact } from '../secrets/redact.js'
+import { announcesWork, isPleasantry } from '../speech/narration.js'
+import { defused } from '../text/briefing-lines.js'
+import { isQuestion } from '../text/sentences.js'
+import { relativeTo } from '../work/describe.js'
+import type { Block, Draft, Segment } from './draft.js'
+import { outline, type Span, type Unit } from './outline.js'
+import type { Scene } from './scene.js'
+
+const CONCLUDES =
+  /\b(?:because|root cause|caus(?:e[ds]?|ing)|the (?:issue|problem|bug|fix|reason|culprit|key)|turns out|confirmed|means|so (?:the|it|we|that)|instead|rather than|decided|chose|deliberately|intentional\w*|fixed|committed|pushed|merged|created|renamed|reverted|fail(?:s|ed|ing)|pass(?:es|ed|ing)?|still|remain\w*|not yet|left|deferred|blocked|cannot|can't|doesn't|didn't|won't|never|must|note|caveat|however|but|recommend|hypothesis|likely|next step)\b|因為|因为|原因|修正|完成/i
+const SPECIFIC = /`|\d|\w\.\w|[a-z][A-Z]|_/
+/** Of a longer text, only this much from each end is looked at. */
+const READ_LENGTH = 12_000
+
+export interface ProseOptions {
+  value: number
+  /** What must be shown for any of it to make sense. */
+  needs: Segment[]
+  /** It is the last thing said, so what it asks or says that it will do still stands. */
+  isLatest: boolean
+  source: object
+}
+
+/** Offers a text of the agent's, sentence by sentence and list by list, conclusions first. */
+export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: string, options: ProseOptions): void {
+  const whole = redact(markdown)
+  const ends =
+    whole.length > 2 * READ_LENGTH ? `${whole.slice(0, READ_LENGTH)}\n…\n${whole.slice(-READ_LENGTH)}` : whole
+  const { spans, units } = outline(defused(relativeTo(scene.fold.work.folder, ends)))
+  const segments = new Map<Span, Segment>()
+  for (const span of spans) {
+    // A line that starts like tool output would be read back as such.
+    segments.set(
+      span,
+      draft.segment(block, span.text.replace(/^\| /, ''), span.startsLine ? 'line' : 'run', options.source),
+    )
+  }
+  let position = 0
+  for (const unit of units) {
+    const text = unit.spans.map((span) => span.text).join(' ')
+    const worth = worthOf(unit, text, options.isLatest)
+    if (worth === 0) continue
+    const place = position === 0 ? 1.35 : unit === units.at(-1) ? 1 : 0.55 + 0.45 / (1 + position / 6)
+    position++
+    const parts = [...unit.needs, ...unit.spans].map((span) => segments.get(span) as Segment)
+    draft.offer([...options.needs, ...parts], options.value * worth * place * scene.emphasis(text), {
+      unlessSaid: text,
+    })
+  }
+}
+
+function worthOf({ kind, spans }: Unit, text: string, isLatest: boolean): number {
+  if (kind === 'code') return 0.3
+  if (kind === 'list') return (CONCLUDES.test(text) ? 0.95 : 0.85) * (text.length > 900 ? 0.85 : 1)
+  if (isPleasantry(text)) return 0
+  if (isQuestion(text)) return isLatest ? 1.3 : 0.15
+  if (announcesWork(text)) return isLatest ? 1.1 : CONCLUDES.test(text) && text.length > 90 ? 0.35 : 0
+  // A lead-in is shown with what it leads to.
+  if (/[:：]$/.test(text) && text.length < 80) return isLatest ? 0.4 : 0
+  const worth = 0.55 + (CONCLUDES.test(text) ? 0.3 : 0) + (SPECIFIC.test(text) ? 0.15 : 0) + (spans[0]?.bold ? 0.12 : 0)
+  return text.length > 300 ? worth * 0.85 : worth
+}

@@ -1,0 +1,73 @@
+import type { Standing } from '../ledger/dialogue.js'
+import type { Fold } from '../ledger/fold.js'
+import type { Moment, Remark } from '../ledger/moment.js'
+import { contentWords, coverage } from '../text/words.js'
+import type { Step } from '../work/step.js'
+
+/** What a briefing is written from. */
+export interface Scene {
+  fold: Fold
+  standing: Standing
+  /** The moments that the tail does not show. */
+  moments: Moment[]
+  /** Index of the first message of the tail. */
+  tailStart: number
+  /** The reference at which the last turn starts. */
+  turnStart: number
+  /** Steps whose results the model has not seen. */
+  unseen: ReadonlySet<Step>
+  budget: number
+  /** From 1 for the newest entry, falling towards 0 with each turn and each call since. */
+  recency(ref: number): number
+  /** A factor on the value of a text: above 1 where it bears on the caller's focus. */
+  emphasis(text: string): number
+}
+
+export const isReply = (moment: Moment, standing: Standing): moment is Remark =>
+  moment.kind === 'remark' && (moment.role === 'reply' || moment === standing.reply)
+
+/** How many turns back a thing is half as recent, and how many entries count as a turn. */
+const HALF_RECENT_TURNS = 2.5
+const ENTRIES_PER_TURN = 50
+const FOCUS_FACTOR = 3
+
+export function sceneOf(
+  fold: Fold,
+  standing: Standing,
+  options: Pick<Scene, 'tailStart' | 'budget'> & { focus?: string; unseenFrom: number },
+): Scene {
+  const all = fold.dialogue.moments
+  const lastStatement = all.findLast(({ kind }) => kind === 'statement')?.ref ?? 0
+  const turnEnds = all.filter((moment) => isReply(moment, standing) && moment.ref < lastStatement).map(({ ref }) => ref)
+  const moments = all.filter(({ message }) => message < options.tailStart)
+  const focus = contentWords(options.focus ?? '')
+  return {
+    fold,
+    standing,
+    moments,
+    tailStart: options.tailStart,
+    budget: options.budget,
+    turnStart: (turnEnds.at(-1) ?? 0) + 1,
+    unseen: new Set(
+      moments.filter(
+        (moment): moment is Step =>
+          moment.kind === 'step' && moment.message >= options.unseenFrom && moment.description === undefined,
+      ),
+    ),
+    recency(ref) {
+      const turnsAgo = turnEnds.length - firstAtOrAfter(turnEnds, ref)
+      return 1 / (1 + (turnsAgo + Math.max(0, fold.lastRef - ref) / ENTRIES_PER_TURN) / HALF_RECENT_TURNS)
+    },
+    emphasis: (text) => (focus.size === 0 ? 1 : 1 + FOCUS_FACTOR * Math.sqrt(coverage(focus, contentWords(text)))),
+  }
+}
+
+function firstAtOrAfter(sorted: number[], value: number): number {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((sorted[middle] as number) < value) low = middle + 1
+    else high = middle
+  }
+  return low
+}

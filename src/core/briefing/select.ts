@@ -1,0 +1,105 @@
+import { textTokens } from '../tokens/text-tokens.js'
+import { type Block, type Piece, type Segment, VALUE } from './draft.js'
+import { blockHead, HEADINGS } from './render.js'
+
+/** The most that each kind of piece may take of the budget. */
+const QUOTAS = { names: 0.05, unseen: 0.5 }
+/** A text with more of its phrases than this already in the briefing adds nothing. */
+const REPEATED_SHARE = 0.6
+/** No piece is smaller, so with less room than this the search is over. */
+const SMALLEST_PIECE = 4
+
+function phrasesOf(text: string): string[] {
+  const words = text
+    .toLowerCase()
+    .split(/[\s`.,:;!?()"]+/)
+    .filter(Boolean)
+  return words.length < 3
+    ? [words.join(' ')]
+    : words.slice(2).map((word, index) => `${words[index]} ${words[index + 1]} ${word}`)
+}
+
+/** Fills a budget with the most valuable pieces. It can be asked again with more room, and then only adds. */
+export class Selection {
+  readonly chosen = new Set<Segment>()
+  private waiting: Piece[]
+  private spent = 0
+  private readonly opened = new Set<Block | string>()
+  private readonly costs = new Map<Segment | Block, number>()
+  private readonly quotaSpent = { names: 0, unseen: 0 }
+  private readonly phrases = new Set<string>()
+  private shownText = ''
+
+  constructor(
+    pieces: readonly Piece[],
+    private readonly budget: number,
+  ) {
+    this.waiting = pieces.filter(({ value }) => value !== VALUE.required).sort((a, b) => b.value - a.value)
+    for (const piece of pieces) if (piece.value === VALUE.required) this.take(piece, 0)
+  }
+
+  /** Adds pieces worth up to `room` more tokens. Returns whether it added any. */
+  fill(room: number): boolean {
+    const limit = this.spent + room
+    const before = this.chosen.size
+    this.waiting = this.waiting.filter((piece) => {
+      const left = Math.min(
+        limit - this.spent,
+        piece.quota ? QUOTAS[piece.quota] * this.budget - this.quotaSpent[piece.quota] : room,
+      )
+      if (left < SMALLEST_PIECE) return true
+      const cost = this.costOf(piece, left)
+      if (cost > left) return true
+      if (!this.isRedundant(piece)) this.take(piece, cost)
+      return false
+    })
+    return this.chosen.size > before
+  }
+
+  /** Stops counting once past `most`. */
+  private costOf({ segments }: Piece, most: number): number {
+    let cost = 0
+    let block: Block | undefined
+    for (const segment of segments) {
+      if (this.chosen.has(segment)) continue
+      if (segment.block !== block && !this.opened.has(segment.block)) {
+        cost +=
+          this.tokensOf(segment.block, blockHead) +
+          (this.opened.has(segment.block.section) ? 0 : textTokens(HEADINGS[segment.block.section]))
+      }
+      block = segment.block
+      cost += this.tokensOf(segment, ({ text }) => text) + Number(segment.flow !== 'run')
+      if (cost > most) break
+    }
+    return cost
+  }
+
+  private tokensOf<Part extends Segment | Block>(part: Part, textOf: (part: Part) => string): number {
+    let tokens = this.costs.get(part)
+    if (tokens === undefined) {
+      tokens = textTokens(textOf(part))
+      this.costs.set(part, tokens)
+    }
+    return tokens
+  }
+
+  private isRedundant({ unlessSaid, unlessNamed }: Piece): boolean {
+    if (unlessNamed) return this.shownText.includes(unlessNamed)
+    if (!unlessSaid) return false
+    const phrases = phrasesOf(unlessSaid)
+    if (phrases.filter((phrase) => this.phrases.has(phrase)).length > phrases.length * REPEATED_SHARE) return true
+    for (const phrase of phrases) this.phrases.add(phrase)
+    return false
+  }
+
+  private take({ segments, quota }: Piece, cost: number): void {
+    for (const segment of segments) {
+      if (this.chosen.has(segment)) continue
+      this.chosen.add(segment)
+      this.opened.add(segment.block).add(segment.block.section)
+      this.shownText += `${segment.text}\n`
+    }
+    this.spent += cost
+    if (quota) this.quotaSpent[quota] += cost
+  }
+}

@@ -1,0 +1,84 @@
+import { defused } from '../text/briefing-lines.js'
+import { hasFailed, isOutdated } from '../work/checks.js'
+import type { Fact } from '../work/facts.js'
+import { UNPUSHED } from '../work/git.js'
+import { isOpenTodo } from '../work/todos.js'
+import { type Draft, type Section, type Segment, VALUE } from './draft.js'
+import { draftProse } from './prose.js'
+import { isReply, type Scene } from './scene.js'
+import { dataSegments, offerInOrder } from './steps.js'
+
+const REPORTED_BACK = 'approved; the agent has reported back since'
+
+function offerFact(draft: Draft, scene: Scene, section: Section, fact: Fact, value: number, linesValue = 0): Segment {
+  const block = draft.block({ section, ref: fact.ref, label: fact.topic, state: fact.state })
+  const head = draft.segment(block, defused(fact.subject), 'run', fact)
+  draft.offer([head], value * scene.emphasis(fact.subject))
+  if (linesValue > 0) offerInOrder(draft, [head], dataSegments(draft, scene, block, fact.lines ?? []), linesValue, 0.85)
+  return head
+}
+
+/** Waiting approvals, running jobs, todos and the plan. */
+export function draftOwed(draft: Draft, scene: Scene): void {
+  const { facts } = scene.fold.work
+  const { waiting } = scene.standing
+  if (waiting) {
+    const block = draft.block({ section: 'owed', ref: waiting.refs[0] ?? 0, label: 'Approval', state: 'waiting' })
+    draft.offer([draft.segment(block, defused(waiting.text), 'run', waiting)], VALUE.required)
+  }
+  for (const job of facts.list('Job')) if (job.state === 'running') offerFact(draft, scene, 'owed', job, VALUE.required)
+  const todos = facts
+    .list('Todo')
+    .sort((a, b) => Number(/^#(\d+)/.exec(a.subject)?.[1] ?? 0) - Number(/^#(\d+)/.exec(b.subject)?.[1] ?? 0))
+  const hasOpenTodos = todos.some(isOpenTodo)
+  for (const todo of todos) {
+    if (isOpenTodo(todo)) offerFact(draft, scene, 'owed', todo, VALUE.required)
+    else if (todo.state === 'done')
+      offerFact(draft, scene, 'state', todo, (hasOpenTodos ? 10 : 3) + 12 * scene.recency(todo.ref))
+  }
+  const plan = facts.get('Plan')
+  if (plan) draftPlan(draft, scene, plan, hasOpenTodos)
+}
+
+/** A plan is live until the agent reports back with no todo left. After that it is only a record of the design. */
+function draftPlan(draft: Draft, scene: Scene, plan: Fact, hasOpenTodos: boolean): void {
+  const reportedBack = scene.fold.dialogue.moments.some(
+    (moment) => moment.ref > plan.ref && isReply(moment, scene.standing),
+  )
+  const isLive = plan.state === 'approved' && (hasOpenTodos || !reportedBack)
+  const state = plan.state === 'approved' && !isLive ? REPORTED_BACK : plan.state
+  const block = draft.block({ section: isLive ? 'owed' : 'state', ref: plan.ref, label: 'Plan', state })
+  const title = draft.segment(block, defused(plan.subject), 'run', plan)
+  draft.offer([title], isLive ? VALUE.vital : VALUE.useful)
+  const value = isLive ? 1.4 * VALUE.useful : (state === REPORTED_BACK ? 9 : 5) + 14 * scene.recency(plan.ref)
+  draftProse(draft, scene, block, (plan.lines ?? []).join('\n'), {
+    value,
+    needs: [title],
+    isLatest: false,
+    source: plan,
+  })
+}
+
+/** Where the work is, what is committed, and what the last checks said. */
+export function draftState(draft: Draft, scene: Scene): void {
+  const { facts } = scene.fold.work
+  const offer = (fact: Fact, value: number, linesValue?: number) =>
+    offerFact(draft, scene, 'state', fact, value, linesValue)
+  const newestFirst = (list: Fact[], each: (fact: Fact, age: number) => void) => {
+    for (const [index, fact] of list.entries()) each(fact, list.length - 1 - index)
+  }
+  for (const fact of [...facts.list('Folder'), ...facts.list('Branch')]) offer(fact, VALUE.vital)
+  newestFirst(facts.list('PR'), (fact, age) => offer(fact, VALUE.vital / (1 + 2 * age)))
+  newestFirst(facts.list('Commit'), (fact, age) =>
+    offer(fact, 9 + (fact.state === UNPUSHED ? 4 : 0) + VALUE.high * 0.6 ** age),
+  )
+  newestFirst(facts.list('Check'), (fact, age) => {
+    const current = (isOutdated(fact) ? 0.6 : 1) * 0.6 ** age
+    if (hasFailed(fact)) offer(fact, 10 + VALUE.vital * current, 8 + VALUE.high * current)
+    else offer(fact, 4 + VALUE.high * current, 2 + VALUE.useful * current)
+  })
+  newestFirst(facts.list('Error'), (fact, age) => {
+    const value = (10 + VALUE.useful * scene.recency(fact.ref)) * 0.75 ** age
+    offer(fact, 0, value)
+  })
+}

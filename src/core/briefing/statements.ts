@@ -1,0 +1,176 @@
+import { requestPassages, type Statement } from '../ledger/moment.js'
+import type { Rule } from '../ledger/rules.js'
+import type { Passage } from '../speech/passages.js'
+import { PASTE } from '../text/briefing-lines.js'
+import { splitLines } from '../text/clip.js'
+import { type Block, type Draft, type Section, type Segment, VALUE } from './draft.js'
+import type { Scene } from './scene.js'
+
+/** A sentence with one of these leans on the sentence before it. */
+const POINTS_BACK = /\b(?:that|this|it|them|those|these|there)\b/i
+/** A message this short is quoted whole beside its rule, not split over two sections. */
+const SHORT_MESSAGE = 240
+
+/** Offers the human's words: rules and choices in a section of their own, the rest where it was said. */
+export class StatementDrafter {
+  private readonly rules = new Map<Passage, Rule>()
+  private readonly lifts = new Set<Passage>()
+  private readonly segments = new Map<Passage, Segment>()
+  private readonly opening: Statement | undefined
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly scene: Scene,
+  ) {
+    for (const rule of scene.fold.rules.all) {
+      this.rules.set(rule.passage, rule)
+      if (rule.endedBy) this.lifts.add(rule.endedBy.passage)
+    }
+    this.opening = scene.moments.find((moment) => moment.kind === 'statement')
+  }
+
+  /** Returns what must be shown for a reply to this statement to make sense. `needs` is the same for the statement. */
+  add(statement: Statement, needs: Segment[]): Segment[] {
+    const { draft, scene } = this
+    const isOpen = scene.standing.open.includes(statement)
+    const isCurrent = statement.ref >= scene.turnStart
+    const home: Section = isCurrent ? 'now' : isOpen ? 'owed' : 'history'
+    const moved = home === 'history' ? this.movedToRules(statement) : new Set<Passage>()
+    const blocks = new Map<string, Block>()
+    let previous: Block | undefined
+    for (const passage of statement.passages) {
+      const rule = this.rules.get(passage)
+      const ended = rule?.endedBy && `${rule.state} by ${rule.endedBy.statement.ref}`
+      const section = moved.has(passage) ? 'rules' : home
+      const state = ended ?? (isOpen ? 'open' : stateOf(statement, isCurrent))
+      const key = `${section} ${state}`
+      const asked = blocks.size === 0 ? statement.question : undefined
+      const block = blocks.get(key) ?? draft.block({ section, ref: statement.ref, label: 'User', state, asked })
+      blocks.set(key, block)
+      const segment = draft.segment(
+        block,
+        passage.pasted ? PASTE + passage.text : passage.text,
+        passage.startsLine ? 'line' : 'run',
+        passage,
+      )
+      segment.afterGap = previous !== undefined && previous !== block
+      this.segments.set(passage, segment)
+      previous = block
+    }
+    const owed = isOpen ? requestPassages(statement) : []
+    if (isOpen)
+      draft.offer(this.segmentsOf(owed.filter((passage) => !this.rules.get(passage)?.endedBy)), VALUE.required)
+    this.offerPassages(statement, isOpen || isCurrent, needs)
+    const typed = statement.passages.filter((passage) => !passage.pasted && !this.isPaired(passage))
+    const asks = ({ reading }: Passage) => reading.request + reading.question
+    const main = typed.reduce((best, passage) => (best && asks(best) >= asks(passage) ? best : passage), typed[0])
+    return main ? [...needs, ...this.segmentsOf([main])] : []
+  }
+
+  /** A rule that has ended is shown only with the words that ended it. Call once every statement is added. */
+  pairEndedRules(): void {
+    const pairs = new Map<Passage, Passage[]>()
+    for (const { passage, endedBy } of this.scene.fold.rules.all) {
+      if (endedBy) pairs.set(endedBy.passage, [...(pairs.get(endedBy.passage) ?? []), passage])
+    }
+    const withItsEnd = (passage: Passage): Passage[] => {
+      const next = this.rules.get(passage)?.endedBy?.passage
+      return next ? [passage, ...withItsEnd(next)] : [passage]
+    }
+    for (const [ending, ended] of pairs) {
+      const isReplacement = this.rules.get(ended[0] as Passage)?.state === 'replaced'
+      const isShown =
+        this.rules.get(ending)?.state === 'active' ||
+        this.scene.standing.open.some(
+          ({ passages }) => passages.includes(ending) || passages.includes(ended[0] as Passage),
+        )
+      const value = isReplacement && !this.isOwed(ended) ? VALUE.useful : isShown ? VALUE.required : VALUE.vital
+      this.draft.offer(this.segmentsOf([...ended, ...withItsEnd(ending)]), value)
+    }
+  }
+
+  private isOwed(passages: Passage[]): boolean {
+    return this.scene.standing.open.some((request) => passages.some((passage) => request.passages.includes(passage)))
+  }
+
+  private isPaired(passage: Passage): boolean {
+    const rule = this.rules.get(passage)
+    return rule ? rule.state !== 'active' : this.lifts.has(passage)
+  }
+
+  private segmentsOf(passages: Passage[]): Segment[] {
+    return passages.flatMap((passage) => this.segments.get(passage) ?? [])
+  }
+
+  private movedToRules({ passages, decides }: Statement): Set<Passage> {
+    const isRule = (passage?: Passage) => passage !== undefined && (this.rules.has(passage) || this.lifts.has(passage))
+    if (decides) return new Set(passages)
+    if (!passages.some(isRule)) return new Set()
+    const isShort = passages.reduce((length, { text }) => length + text.length, 0) <= SHORT_MESSAGE
+    return new Set(
+      passages.filter((passage, index) => {
+        const next = passages[index + 1]
+        const leadsIn = isRule(next) && (passage.text.endsWith(':') || POINTS_BACK.test(next?.text ?? ''))
+        const followsColon = isRule(passages[index - 1]) && passages[index - 1]?.text.endsWith(':')
+        return (
+          isRule(passage) ||
+          followsColon ||
+          ((isShort || leadsIn) && passage.reading.request + passage.reading.question < 0.5)
+        )
+      }),
+    )
+  }
+
+  private offerPassages(statement: Statement, isLive: boolean, needs: Segment[]): void {
+    const { draft, scene } = this
+    const recency = scene.recency(statement.ref)
+    const typedCount = statement.passages.filter(({ pasted }) => !pasted).length
+    let pastedSoFar = 0
+    for (const [index, passage] of statement.passages.entries()) {
+      if (this.isPaired(passage)) continue
+      const segments = this.segmentsOf([passage])
+      if (this.rules.has(passage)) draft.offer(segments, VALUE.required)
+      if (passage.pasted) {
+        const value =
+          ((isLive ? VALUE.high : 3 + 12 * recency) * scene.emphasis(passage.text)) / (1 + pastedSoFar++ / 4)
+        draft.offer([...needs, ...segments], value)
+        continue
+      }
+      const { rule, talk, pasted } = passage.reading
+      const before = statement.passages[index - 1]
+      // The items under "Three rules:" are as likely to be rules as that line is.
+      const inherited = before?.text.endsWith(':') ? before.reading.rule : 0
+      const standing = Math.max(rule, inherited)
+      const bulk = typedCount > 12 ? 0.75 : 1
+      let value = (16 * (1 - 0.6 * talk) * (1 - 0.6 * pasted) + 70 * standing + 10 * recency) * bulk
+      if (statement === this.opening) value += (VALUE.useful * (1 - talk)) / (1 + index / 6)
+      if (statement.channel === 'feedback') value += 10
+      if (statement.decides) value += VALUE.high
+      if (isLive) value += VALUE.high / (1 + index / 20)
+      draft.offer([...needs, ...segments], value * scene.emphasis(passage.text))
+    }
+  }
+}
+
+function stateOf({ cancelled, channel, decides }: Statement, isCurrent: boolean): string | undefined {
+  if (cancelled) return 'cancelled'
+  if (channel === 'answer') return 'chose'
+  if (channel === 'feedback') return 'on rejecting the call'
+  return decides ? 'picked' : isCurrent ? 'answered' : undefined
+}
+
+/** Pins keep their own line breaks and indentation. */
+export function draftPins(draft: Draft, { fold, tailStart }: Scene): void {
+  for (const pin of fold.pins.filter(({ message }) => message < tailStart)) {
+    const block = draft.block({
+      section: 'rules',
+      ref: pin.ref,
+      label: 'Pin',
+      state: pin.origin === 'agent' ? "the agent's words" : undefined,
+    })
+    draft.offer(
+      splitLines(pin.text.toWellFormed()).map((line) => draft.segment(block, PASTE + line, 'mark', pin)),
+      VALUE.required,
+    )
+  }
+}

@@ -1,0 +1,95 @@
+import { OUTCOME_WORDS } from '../ledger/read-back.js'
+import { DATA, defused } from '../text/briefing-lines.js'
+import { excerpt } from '../text/excerpt.js'
+import { checksIn } from '../work/checks.js'
+import { describe, relativeTo } from '../work/describe.js'
+import { firstLines, keyLines, outputLines } from '../work/key-lines.js'
+import { gitArguments, onlyLooks } from '../work/shell.js'
+import type { Step } from '../work/step.js'
+import { writtenLines } from '../work/written.js'
+import { type Block, type Draft, type Segment, VALUE } from './draft.js'
+import type { Scene } from './scene.js'
+
+/** Tools whose effect the Owed and State sections already show. */
+const SHOWN_ELSEWHERE = new Set(['set-todos', 'add-todo', 'update-todo', 'ignore', 'poll-job', 'propose-plan'])
+const ROUTINE_GIT = /^(?:add|commit|push|checkout|switch)$/
+const CHANGES_THINGS = /create|update|delete|remove|cancel|book|send|save|post|set|add|modify|exchange|return|transfer/i
+const CHARACTERS_PER_TOKEN = 4
+
+export function dataSegments(draft: Draft, scene: Scene, block: Block, lines: string[]): Segment[] {
+  return lines.map((line) => draft.segment(block, DATA + defused(relativeTo(scene.fold.work.folder, line)), 'mark'))
+}
+
+/** Offers each line with the ones before it, so that output is cut only at its end. */
+export function offerInOrder(draft: Draft, head: Segment[], lines: Segment[], value: number, fall: number): void {
+  for (const index of lines.keys()) draft.offer([...head, ...lines.slice(0, index + 1)], value * fall ** index)
+}
+
+/** Whether a past step did something that the rest of the briefing would not show. */
+function leftAMark({ role, commands, outcome, byHuman }: Step): boolean {
+  if (outcome === 'rejected' || byHuman) return true
+  if (outcome !== 'ok') return false
+  if (role !== 'shell') return role === 'other' || role === 'delegate' || role === 'fetch'
+  const acts = commands.filter((command) => !onlyLooks(command) && !ROUTINE_GIT.test(gitArguments(command)[0] ?? ''))
+  return acts.length > 0 && checksIn(commands).length === 0
+}
+
+export const isWorthShowing = (step: Step, isCurrent: boolean): boolean =>
+  step.outcome === 'rejected' || (isCurrent ? !SHOWN_ELSEWHERE.has(step.role) : leftAMark(step))
+
+/** Offers a call with its outcome. `stepsAgo` counts the steps offered after it. Returns its line. */
+export function draftStep(draft: Draft, scene: Scene, step: Step, stepsAgo: number): Segment {
+  const isCurrent = step.ref >= scene.turnStart
+  const isLive = isCurrent && scene.standing.open.length > 0
+  const { folder, facts } = scene.fold.work
+  const check = facts.list('Check').find(({ ref }) => ref === step.ref)
+  // A pipe hides a failed test's exit status.
+  const outcome = check?.state?.startsWith('failed') ? 'failed' : step.outcome
+  const state = OUTCOME_WORDS[outcome] + (step.byHuman ? '; run by the user' : '')
+  const block = draft.block({ section: isCurrent ? 'now' : 'history', ref: step.ref, label: 'Call', state })
+  const text = defused(describe(step, folder, isLive && stepsAgo < 4 ? 260 : 140))
+  const head = draft.segment(block, text, 'run', step)
+  const recency = scene.recency(step.ref)
+  const lasting =
+    step.outcome === 'rejected'
+      ? 4 + 20 * recency
+      : step.role === 'other'
+        ? (CHANGES_THINGS.test(step.name) ? 12 : 4) + 14 * recency
+        : leftAMark(step)
+          ? 2 + 9 * recency
+          : 1
+  const value = Math.max(lasting, isLive ? 1.2 * VALUE.high * 0.8 ** stepsAgo : 0) * scene.emphasis(text)
+  const isUnseen = scene.unseen.has(step)
+  draft.offer([head], isUnseen ? Math.max(value, VALUE.high) : value)
+
+  if (step.outcome === 'rejected' || step.role === 'fetch' || check) return head
+  const isChange = step.role === 'edit' || step.role === 'write' || step.role === 'patch'
+  if (isChange && step.outcome === 'ok') {
+    if (isLive && stepsAgo < 6)
+      offerInOrder(draft, [head], dataSegments(draft, scene, block, writtenLines(step)), value * 0.5, 0.96)
+  } else if (isUnseen) offerUnseen(draft, scene, block, head, step)
+  else if (step.role !== 'read' && step.role !== 'delegate' && (step.role === 'other' || (isLive && stepsAgo < 8))) {
+    const lines =
+      step.outcome === 'failed'
+        ? keyLines(step.output, true).slice(0, 3)
+        : firstLines(step.output, 4, step.role === 'other' ? 400 : undefined)
+    offerInOrder(draft, [head], dataSegments(draft, scene, block, lines), value * 0.55, 0.75)
+  }
+  return head
+}
+
+/** A result that the model has yet to see is worth most whole, since a part of it will be fetched again. */
+function offerUnseen(draft: Draft, scene: Scene, block: Block, head: Segment, step: Step): void {
+  const room = (scene.budget / 2) * CHARACTERS_PER_TOKEN
+  const lines = outputLines(step.output.slice(0, room)).map((line) => excerpt(line, 2000))
+  const segments = dataSegments(draft, scene, block, lines)
+  if (step.output.length <= room) {
+    const share = step.output.length / room
+    draft.offer([head, ...segments], share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share), { quota: 'unseen' })
+  }
+  for (let count = 2; count < segments.length * 2; count *= 2) {
+    draft.offer([head, ...segments.slice(0, count)], (step.role === 'read' ? 8 : 30) / Math.log2(count), {
+      quota: 'unseen',
+    })
+  }
+}

@@ -1,0 +1,106 @@
+import type { Conversation } from '../conversation/conversation.js'
+import { foldLog } from '../ledger/fold.js'
+import { type Ledger, ledgerOf } from '../ledger/ledger.js'
+import type { ToolTable } from '../work/tools.js'
+import { type Plan, planCompaction } from './plan.js'
+import { type Receipt, type Refusal, tally } from './receipt.js'
+import { type Check, verify } from './verify.js'
+
+export interface Settings {
+  budget?: number
+  minReduction: number
+  window?: number
+  /** The provider's tokens for each estimated one. */
+  scale: number
+  focus?: string
+  tools?: ToolTable
+}
+
+export interface Compaction<Message = unknown> {
+  /** `unchanged` and `refused` return the input as it was. */
+  status: 'compacted' | 'unchanged' | 'refused'
+  messages: Message[]
+  /** All that the messages hold, as plain text. */
+  text: string
+  ledger: Ledger
+  receipt: Receipt
+}
+
+const LARGEST_DEFAULT = 12_000
+const sum = (numbers: readonly number[]) => numbers.reduce((total, each) => total + each, 0)
+const figure = (tokens: number) => tokens.toLocaleString('en-US')
+
+export function compactConversation(conversation: Conversation, settings: Settings): Compaction {
+  const { dialect, messages, entries } = conversation
+  const { minReduction, scale, focus } = settings
+  const scaled = (tokens: number) => Math.ceil(tokens * scale)
+  const sizes = messages.map((message) => dialect.tokens(message))
+  const before = sum(sizes)
+  const budget =
+    settings.budget ??
+    scaled(systemTokens(conversation, sizes)) +
+      Math.min(LARGEST_DEFAULT, Math.floor((settings.window ?? Number.POSITIVE_INFINITY) / 4))
+  const fold = foldLog(entries, settings.tools)
+  const standing = fold.dialogue.standing()
+  const ledger = ledgerOf(fold, standing)
+
+  function result(status: Compaction['status'], plan?: Plan, checks: Check[] = [], refusal?: Refusal): Compaction {
+    const output = plan?.messages ?? [...messages]
+    const after = plan?.tokens ?? before
+    const receipt: Receipt = {
+      budget,
+      tokensBefore: scaled(before),
+      tokensAfter: scaled(after),
+      reduction: Math.floor((1 - after / before) * 1e4) / 1e4,
+      messagesBefore: messages.length,
+      messagesAfter: output.length,
+      overhead: scaled(conversation.overhead),
+      kinds: tally(fold, standing, plan && { sources: plan.briefing.shown, tailStart: plan.tail.start }),
+      checks,
+      ...(refusal && { refusal }),
+    }
+    return {
+      status,
+      messages: output,
+      text: output
+        .map((message) => dialect.text(message))
+        .filter(Boolean)
+        .join('\n\n'),
+      ledger,
+      receipt,
+    }
+  }
+
+  if (scaled(before) <= budget) return result('unchanged')
+  const reduced = Math.floor(before * (1 - minReduction))
+  const target = Math.min(Math.floor(budget / scale), reduced)
+  const plan = planCompaction({ conversation, sizes, fold, standing, target, focus })
+  const space = {
+    system: scaled(plan.systemTokens),
+    unansweredMessage: scaled(plan.tail.tokens),
+    rulesAndOwedWork: scaled(plan.tokens - plan.systemTokens - plan.tail.tokens),
+  }
+  if (plan.tokens > target) {
+    const mustStay = `What must stay takes ${figure(scaled(plan.tokens))} tokens`
+    const [reason, needed] =
+      plan.tokens > reduced
+        ? [
+            `${mustStay} of ${figure(scaled(before))}, so the conversation cannot be made ${Math.round(minReduction * 100)}% smaller.`,
+            before,
+          ]
+        : [`${mustStay}, over the budget of ${figure(budget)}.`, plan.tokens]
+    return result('refused', undefined, [], { reason, space, budgetNeeded: scaled(needed) })
+  }
+  const checks = verify(conversation, ledger, plan.messages, target)
+  const failed = checks.find(({ passed }) => !passed)
+  if (!failed) return result('compacted', plan, checks)
+  return result('refused', undefined, checks, {
+    reason: `The result failed the ${failed.name} check: ${failed.problems[0]}.`,
+    space,
+  })
+}
+
+function systemTokens({ dialect, messages }: Conversation, sizes: readonly number[]): number {
+  const leading = dialect.leading(messages)
+  return sum(sizes.filter((_, index) => index < leading || dialect.isSystem(messages[index])))
+}

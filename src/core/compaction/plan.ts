@@ -1,0 +1,70 @@
+import { type Briefing, writeBriefing } from '../briefing/briefing.js'
+import { briefingHead } from '../briefing/render.js'
+import { sceneOf } from '../briefing/scene.js'
+import type { Conversation } from '../conversation/conversation.js'
+import type { Standing } from '../ledger/dialogue.js'
+import { type Fold, isNumbered } from '../ledger/fold.js'
+import { excerpt } from '../text/excerpt.js'
+import { textTokens } from '../tokens/text-tokens.js'
+import { possibleTails, type Tail, unseenRoundStart } from './tail.js'
+
+export interface Plan {
+  messages: unknown[]
+  briefing: Briefing
+  tail: Tail
+  /** Of the messages that pass untouched: the leading ones, and later system messages. */
+  systemTokens: number
+  /** Over the target only where the least that the contract allows is. */
+  tokens: number
+}
+
+export interface PlanInput {
+  conversation: Conversation
+  /** Tokens of each message. */
+  sizes: readonly number[]
+  fold: Fold
+  standing: Standing
+  target: number
+  focus?: string
+}
+
+const FOCUS_LENGTH = 200
+
+/** The best new context within the target; where there is none, the smallest that keeps the contract. */
+export function planCompaction({ conversation, sizes, fold, standing, target, focus }: PlanInput): Plan {
+  const { dialect, messages, entries } = conversation
+  const leading = messages.slice(0, dialect.leading(messages))
+  const leadingTokens = sizes.slice(0, leading.length).reduce((sum, size) => sum + size, 0)
+  const framing = dialect.tokens(dialect.assemble('.', [], [])[0]) - textTokens('.')
+  const unseenFrom = unseenRoundStart(entries) ?? messages.length
+  let plan: Plan | undefined
+  for (const tail of possibleTails(conversation, sizes, target - leadingTokens)) {
+    const carried = carriedSystem(conversation, leading.length, tail)
+    const systemTokens = carried.reduce((sum: number, message) => sum + dialect.tokens(message), leadingTokens)
+    const fixed = systemTokens + tail.tokens + framing
+    const scene = sceneOf(fold, standing, {
+      tailStart: tail.start,
+      budget: Math.max(0, target - fixed),
+      focus,
+      unseenFrom,
+    })
+    const lastRef = Math.max(0, fold.lastRef - dialect.read(tail.messages).filter(isNumbered).length)
+    const briefing = writeBriefing(scene, briefingHead(lastRef, focus && excerpt(focus, FOCUS_LENGTH)), target - fixed)
+    const assembled = [...leading, ...dialect.assemble(briefing.text, carried, tail.messages)]
+    plan = { messages: assembled, briefing, tail, systemTokens, tokens: fixed + briefing.tokens }
+    if (plan.tokens <= target) break
+  }
+  return plan as Plan
+}
+
+/** The system messages in the part that is cut. One that is repeated stays where it was last said. */
+function carriedSystem({ dialect, messages }: Conversation, first: number, tail: Tail): unknown[] {
+  const byText = new Map<string, unknown>()
+  for (let index = first; index < messages.length; index++) {
+    if (!dialect.isSystem(messages[index])) continue
+    const key = JSON.stringify(messages[index])
+    byText.delete(key)
+    if (index < tail.start || index >= tail.end) byText.set(key, messages[index])
+  }
+  return [...byText.values()]
+}

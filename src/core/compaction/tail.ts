@@ -1,0 +1,92 @@
+import type { Conversation } from '../conversation/conversation.js'
+import type { Entry } from '../conversation/entry.js'
+import { worksTheHost } from '../ledger/statement.js'
+
+/** The newest messages, kept as they are after the briefing. */
+export interface Tail {
+  /** Index of its first message in the input; the input's length where it is empty. */
+  start: number
+  /** Index past its last message. */
+  end: number
+  messages: unknown[]
+  tokens: number
+}
+
+/** Whole turns are worth less per token than the briefing, so they get a small share. */
+const TURNS_SHARE = 0.15
+/** Results that the model has not seen may take half the budget, if the briefing still has this much. */
+const BRIEFING_RESERVE = 2500
+
+const isAgents = ({ kind }: Entry) => kind === 'agent' || kind === 'call'
+
+/** The human's last message, where the agent has not begun on it. */
+export function unansweredEntry(entries: readonly Entry[]): Extract<Entry, { kind: 'human' }> | undefined {
+  const last = entries.findLast((entry) => isAgents(entry) || (entry.kind === 'human' && !worksTheHost(entry)))
+  return last?.kind === 'human' && last.channel !== 'answer' ? last : undefined
+}
+
+/** The first message of the last round of calls, where the model has yet to see their results. */
+export function unseenRoundStart(entries: readonly Entry[]): number | undefined {
+  let index = entries.findLastIndex(isAgents)
+  if (index < 0 || !entries.slice(index).some(({ kind }) => kind === 'result')) return undefined
+  while (index > 0 && (isAgents(entries[index - 1] as Entry) || entries[index - 1]?.kind === 'place')) index--
+  return entries[index]?.message
+}
+
+/** The tails that could follow a briefing, best first. The last is the least that must stay. */
+export function* possibleTails(conversation: Conversation, sizes: readonly number[], room: number): Generator<Tail> {
+  const { dialect, messages, entries } = conversation
+  const tailOf = (start: number, kept: unknown[], end = messages.length): Tail => {
+    return {
+      start,
+      end,
+      messages: kept,
+      tokens: kept.reduce((sum: number, message) => sum + dialect.tokens(message), 0),
+    }
+  }
+  const unanswered = unansweredEntry(entries)
+  const owed = unanswered ? (sizes[unanswered.message] ?? 0) : 0
+  const round = unseenRoundStart(entries)
+  const first = dialect.leading(messages)
+
+  // Reasoning is dropped from a tail, so a start is judged by the size of what is left.
+  const starts = turnStarts(conversation, sizes, 2 * (owed + room * TURNS_SHARE)).filter((start) => start > first)
+  let turns: Tail | undefined
+  for (const start of thinned(starts)) {
+    const kept = dialect.tail(messages, start)
+    const tail = kept && tailOf(start, kept)
+    if (tail && tail.tokens > Math.min(owed, room / 2) + room * TURNS_SHARE) break
+    turns = tail ?? turns
+  }
+  if (turns) yield turns
+  if (round !== undefined && round > first) {
+    const kept = dialect.tail(messages, round)
+    const tail = kept && tailOf(round, kept)
+    if (tail && tail.tokens <= Math.min(room / 2, room - BRIEFING_RESERVE)) yield tail
+  }
+  if (!unanswered) return yield tailOf(messages.length, [])
+  const start = unanswered.message
+  const whole = start < messages.length - 1 ? dialect.tail(messages, start) : undefined
+  if (whole) yield tailOf(start, whole)
+  yield tailOf(start, [dialect.withoutResults(messages[start])], start + 1)
+}
+
+/** The messages at which the last turns start, newest first, as far back as `tokens` reach. */
+function turnStarts({ entries, messages }: Conversation, sizes: readonly number[], tokens: number): number[] {
+  let earliest = messages.length
+  for (let left = tokens; earliest > 0 && left >= (sizes[earliest - 1] as number); ) left -= sizes[--earliest] as number
+  const starts: number[] = []
+  for (let index = entries.length - 1; index >= 0 && (entries[index] as Entry).message >= earliest; index--) {
+    const entry = entries[index] as Entry
+    if (entry.kind === 'human' && entry.channel === 'prompt') starts.push(entry.message)
+  }
+  return starts
+}
+
+/** The first few, then ever fewer, so that trying each costs little more than trying the last. */
+function thinned(starts: number[]): number[] {
+  const kept: number[] = []
+  for (let index = 0; index < starts.length; index = Math.max(index + 1, Math.floor(index * 1.3)))
+    kept.push(starts[index] as number)
+  return kept
+}

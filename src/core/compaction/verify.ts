@@ -1,0 +1,214 @@
+import type { Conversation } from '../conversation/conversation.js'
+import type { Entry } from '../conversation/entry.js'
+import type { Ledger, LedgerItem } from '../ledger/ledger.js'
+import { spokenText } from '../ledger/statement.js'
+import { redact } from '../secrets/redact.js'
+import { defused, type Excerpt, parseBriefing } from '../text/briefing-lines.js'
+import { clip, GAP, oneLine } from '../text/clip.js'
+import { unansweredEntry } from './tail.js'
+
+export type CheckName = 'rules' | 'owed' | 'fresh' | 'size' | 'provider' | 'authority' | 'secrets' | 'prefix'
+
+export interface Check {
+  name: CheckName
+  passed: boolean
+  /** What is wrong; empty where it passed. */
+  problems: string[]
+}
+
+/** All that the verifier sees. How the output was planned is not among it. */
+interface Evidence {
+  input: Conversation
+  items: LedgerItem[]
+  output: readonly unknown[]
+  /** The most tokens that the output may have. */
+  limit: number
+  briefing: string
+  excerpts: Excerpt[]
+  /** The log of the output. */
+  entries: Entry[]
+  /** The human's words in the output: the briefing's quotes, and the messages after it. */
+  humanWords: string
+}
+
+const MOST_PROBLEMS = 10
+
+/** Checks an output against the contract, one check for each clause that a single pass can break. */
+export function verify(input: Conversation, { items }: Ledger, output: readonly unknown[], limit: number): Check[] {
+  const entries = input.dialect.read(output)
+  const briefing = entries.find((entry) => entry.kind === 'briefing')?.text ?? ''
+  const { excerpts } = parseBriefing(briefing)
+  const humanWords = [...quotesIn(excerpts).map(({ text }) => unmarked(text)), ...entries.flatMap(wordsIn)]
+    .map(oneLine)
+    .join('\n')
+  const evidence = { input, items, output, limit, briefing, excerpts, entries, humanWords }
+  return Object.entries({ rules, owed, fresh, size, provider, authority, secrets, prefix }).map(([name, check]) => {
+    const problems = check(evidence).slice(0, MOST_PROBLEMS)
+    return { name: name as CheckName, passed: problems.length === 0, problems }
+  })
+}
+
+const quotesIn = (excerpts: Excerpt[]) =>
+  excerpts.filter(({ label, state }) => label === 'User' || (label === 'Pin' && !state))
+const unmarked = (quote: string) => quote.replace(/^> ?/gm, '')
+const wordsIn = (entry: Entry): string[] => (entry.kind === 'human' ? [redact(spokenText(entry))] : [])
+const named = ({ kind, text }: LedgerItem) => `${kind} "${clip(oneLine(text), 60)}"`
+/** A pasted line may have been cut at its end. */
+const fragmentsOf = (text: string) =>
+  text
+    .split('\n')
+    .flatMap((line) => line.split(GAP))
+    .map((part) => oneLine(part).replace(/…$/, ''))
+    .filter(Boolean)
+const holds = (words: string, text: string) => fragmentsOf(text).every((fragment) => words.includes(fragment))
+
+/** Clause 1. */
+function rules({ items, humanWords, excerpts, entries }: Evidence): string[] {
+  const agentWords = () =>
+    [
+      ...excerpts.map(({ text }) => unmarked(text)),
+      ...entries.map((entry) => (entry.kind === 'agent' ? redact(entry.text) : '')),
+    ]
+      .map(oneLine)
+      .join('\n')
+  return items
+    .filter(({ kind, state }) => (kind === 'rule' || kind === 'pin') && state === 'active')
+    .filter(
+      ({ origin, text }) =>
+        !holds(origin === 'human' ? humanWords : agentWords(), text) && !holds(humanWords, unmarked(text)),
+    )
+    .map((item) => `${named(item)} is missing`)
+}
+
+/** Clause 2. */
+function owed({ input, items, excerpts, entries, humanWords }: Evidence): string[] {
+  const shownOpen = new Set(
+    excerpts.filter(({ label, state }) => label === 'User' && state === 'open').map(({ ref }) => ref),
+  )
+  const isListed = ({ kind, state, text }: LedgerItem) =>
+    excerpts.some((each) => each.label.toLowerCase() === kind && each.state === state && each.text === defused(text))
+  const problems = items.flatMap((item) => {
+    const ref = item.refs[0] ?? 0
+    if (item.kind === 'request' && item.state !== 'open')
+      return shownOpen.has(ref) ? `${named(item)} is finished but shown as open` : []
+    if (item.kind === 'request') {
+      const isMarked =
+        shownOpen.has(ref) ||
+        !excerpts.some((each) => each.ref === ref && each.label === 'User' && !/ by \d/.test(each.state ?? ''))
+      return holds(humanWords, item.text) && isMarked ? [] : `open ${named(item)} is missing, or not shown as open`
+    }
+    const isOwed = ['waiting', 'running', 'pending', 'in progress'].includes(item.state)
+    return isOwed && !isListed(item) ? `${named(item)} is missing` : []
+  })
+  const [before, after] = [unansweredEntry(input.entries), unansweredEntry(entries)]
+  if (
+    before &&
+    (!after?.text.includes(before.text.trim()) || (after.attachments?.length ?? 0) < (before.attachments?.length ?? 0))
+  ) {
+    problems.push('the unanswered message is not the last one, whole')
+  }
+  return problems
+}
+
+/** Clause 3. */
+function fresh({ items, excerpts, humanWords, entries, briefing }: Evidence): string[] {
+  const { lastRef } = parseBriefing(briefing)
+  const problems = items.flatMap((item) => {
+    if (item.kind === 'job' || item.kind === 'todo' || item.kind === 'approval') {
+      const isOver = ['ended', 'done', 'cancelled', 'granted', 'refused'].includes(item.state)
+      const stale =
+        isOver &&
+        excerpts.some(
+          (each) =>
+            each.label.toLowerCase() === item.kind &&
+            each.text === defused(item.text) &&
+            /^(?:running|waiting|pending|in progress)$/.test(each.state ?? ''),
+        )
+      return stale && !items.some((other) => other !== item && other.kind === item.kind && other.text === item.text)
+        ? `${named(item)} is over but shown as owed`
+        : []
+    }
+    if (item.kind !== 'rule' || item.state === 'active' || !humanWords.includes(item.text)) return []
+    const [said = 0, ended = 0] = item.refs.slice(-2)
+    const quote = excerpts.find(({ label, ref, text }) => label === 'User' && ref === said && text.includes(item.text))
+    if (!quote) return []
+    if (!quote.state?.startsWith(item.state)) return `${named(item)} was ${item.state} but is shown as in force`
+    return ended > lastRef || excerpts.some(({ label, ref }) => label === 'User' && ref === ended)
+      ? []
+      : `${named(item)} is shown without what ended it`
+  })
+  if (entries.some((entry) => entry.kind === 'host' && entry.text.includes(briefing.slice(0, 21))))
+    problems.push('an earlier briefing is still there')
+  return problems
+}
+
+/** Clause 4. */
+function size({ input, output, limit }: Evidence): string[] {
+  const tokens = output.reduce((sum: number, message) => sum + input.dialect.tokens(message), 0)
+  return tokens <= limit ? [] : [`${tokens} tokens are over the limit of ${limit}`]
+}
+
+/** Clause 5. */
+function provider({ input: { dialect, messages }, output }: Evidence): string[] {
+  const leading = dialect.leading(output)
+  const systemText = (list: readonly unknown[]) =>
+    new Set(list.filter(dialect.isSystem).map((message) => JSON.stringify(message)))
+  const kept = systemText(output)
+  return [
+    ...dialect.faults(output),
+    ...(output.slice(leading).some((message) => dialect.boundReasoning(message) > 0)
+      ? ['reasoning bound to the old prefix is still there']
+      : []),
+    ...([...systemText(messages)].every((text) => kept.has(text)) ? [] : ['a system message is missing']),
+  ]
+}
+
+/** Clause 6: whatever is quoted as the human's, or held as a rule, was said by the human. */
+function authority({ input, items, excerpts }: Evidence): string[] {
+  const said = input.entries.flatMap((entry) =>
+    entry.kind === 'briefing'
+      ? quotesIn(parseBriefing(redact(entry.text)).excerpts).map(({ text }) => text)
+      : wordsIn(entry),
+  )
+  const source = new Haystack(said.map(oneLine).join('\n'))
+  const isSaid = (text: string) => fragmentsOf(text).every((fragment) => source.has(fragment))
+  return [
+    ...quotesIn(excerpts)
+      .filter(({ text }) => !isSaid(unmarked(text)))
+      .map(({ ref }) => `the quote [${ref}] is not the user's`),
+    ...items
+      .filter((item) => item.kind === 'rule' && !isSaid(item.text))
+      .map((item) => `${named(item)} is not the user's`),
+  ]
+}
+
+/** Quotes come mostly in order, so each search starts where the last one ended. */
+class Haystack {
+  private from = 0
+
+  constructor(private readonly text: string) {}
+
+  has(fragment: string): boolean {
+    const next = this.text.indexOf(fragment, this.from)
+    const at = next < 0 ? this.text.indexOf(fragment) : next
+    if (at >= 0) this.from = at
+    return at >= 0
+  }
+}
+
+/** Clause 7, as far as it goes without a store. */
+function secrets({ excerpts }: Evidence): string[] {
+  return excerpts
+    .filter(({ text, data }) => [...fragmentsOf(text), ...data].some((line) => redact(line) !== line))
+    .map(({ ref }) => `the excerpt [${ref}] holds a secret`)
+}
+
+/** Clause 8: what precedes the briefing is unchanged, so the provider's cache of it still holds. */
+function prefix({ input: { dialect, messages }, output, briefing }: Evidence): string[] {
+  const leading = dialect.leading(messages)
+  const isSame = JSON.stringify(output.slice(0, leading)) === JSON.stringify(messages.slice(0, leading))
+  return [
+    ...(isSame ? [] : ['the leading messages changed']),
+    ...(briefing === '' ? ['no briefing follows the leading messages'] : []),
+  ]
+}

@@ -1,0 +1,113 @@
+import { breaksOff } from '../speech/narration.js'
+import { asksLeave, cancelsWork, closingQuestion, consentIn } from '../speech/replies.js'
+import { isQuestion } from '../text/sentences.js'
+import { contentWords, coverage } from '../text/words.js'
+import type { Moment, Remark, Statement } from './moment.js'
+
+export interface Approval {
+  /** The agent's question. */
+  text: string
+  state: 'waiting' | 'granted' | 'refused'
+  /** The question, and then the answer. */
+  refs: number[]
+}
+
+/** Where a turn would stand if the log ended here. */
+export interface Standing {
+  open: Statement[]
+  /** The last moment, where it closes the turn. */
+  reply?: Remark
+  waiting?: Approval
+}
+
+const wordsOf = ({ passages }: Statement) => passages.flatMap(({ text, pasted }) => (pasted ? [] : text)).join(' ')
+const asksOnly = ({ passages }: Statement) =>
+  passages.some(({ text }) => isQuestion(text)) && passages.every(({ reading }) => reading.request < 0.5)
+
+/** Who said and did what, and from that which requests are open and which approvals are waiting. */
+export class Dialogue {
+  readonly moments: Moment[] = []
+  readonly answeredApprovals: Approval[] = []
+  open: Statement[] = []
+  waiting?: Approval
+  private lastStepRef = 0
+
+  add(moment: Moment): void {
+    this.moments.push(moment)
+    if (moment.kind === 'step') this.lastStepRef = Math.max(this.lastStepRef, moment.ref)
+  }
+
+  /** Changes nothing: whether a remark closes its turn is sure only once the human speaks again. */
+  standing(): Standing {
+    const last = this.moments.at(-1)
+    if (last?.kind !== 'remark' || last.role !== 'working' || last.cutOff || breaksOff(last.text)) {
+      return { open: this.open, waiting: this.waiting }
+    }
+    const question = closingQuestion(last.text)
+    const asked: Approval | undefined =
+      question && asksLeave(question) ? { text: question, state: 'waiting', refs: [last.ref] } : undefined
+    return { open: this.setAside(), reply: last, waiting: question ? asked : this.waiting }
+  }
+
+  /** Work that the human broke into with a question is not finished by the answer to that question. */
+  private setAside(): Statement[] {
+    const aside = this.open.at(-1)
+    if (!aside || this.lastStepRef > aside.ref || !asksOnly(aside)) return []
+    return this.open.filter((request) => request.ref < this.lastStepRef && !asksOnly(request))
+  }
+
+  /** Closes the turn, where the agent has replied. Returns that reply. */
+  settle(): Remark | undefined {
+    const { open, reply, waiting } = this.standing()
+    if (reply) reply.role = 'reply'
+    this.open = open
+    this.waiting = waiting
+    const last = this.moments.at(-1)
+    return last?.kind === 'remark' && last.role === 'reply' ? last : undefined
+  }
+
+  interrupt(): void {
+    const last = this.moments.at(-1)
+    if (last?.kind === 'remark') last.cutOff = true
+  }
+
+  /** Takes in what the human has just said, after `settle`. */
+  hear(statement: Statement, reply: Remark | undefined): void {
+    this.answerApproval(statement, reply)
+    this.cancelRequests(statement)
+    this.add(statement)
+    if (statement.channel !== 'answer') this.open = [...this.open, statement]
+  }
+
+  private answerApproval(statement: Statement, reply: Remark | undefined): void {
+    const { waiting } = this
+    if (!waiting) return
+    // A yes answers only the question just before it.
+    const state = waiting.refs[0] === reply?.ref ? consentIn(wordsOf(statement)) : undefined
+    if (state) this.answeredApprovals.push({ ...waiting, state, refs: [...waiting.refs, statement.ref] })
+    if (state || !asksOnly(statement)) this.waiting = undefined
+  }
+
+  private cancelRequests(statement: Statement): void {
+    if (this.open.length === 0) return
+    for (const { text, pasted } of statement.passages) {
+      const object = pasted ? undefined : cancelledThing(text)
+      if (!object) continue
+      const named = this.open.filter((request) => coverage(object, contentWords(wordsOf(request))) >= 0.5)
+      // "Forget the docs" cancels a part of a request that asks for more; only its main point cancels the whole.
+      const cancelled = object.size === 0 ? this.open.slice(-1) : named.filter((request) => !hasSeveralParts(request))
+      for (const request of cancelled) request.cancelled = true
+      this.open = this.open.filter((request) => !request.cancelled)
+    }
+  }
+}
+
+const hasSeveralParts = (request: Statement) =>
+  request.passages.filter(({ reading }) => reading.request >= 0.5).length > 1 ||
+  /\b(?:and|then)\b/.test(wordsOf(request))
+
+/** The words for what a sentence calls off; none where it says only "never mind". */
+function cancelledThing(sentence: string): Set<string> | undefined {
+  const rest = cancelsWork(sentence)
+  return rest === undefined ? undefined : contentWords(rest.split(/[,;，]| [-–—] /, 1)[0] ?? '')
+}

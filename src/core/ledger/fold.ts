@@ -1,0 +1,86 @@
+import type { Entry, HostEntry, HumanEntry } from '../conversation/entry.js'
+import { type Step, stepOf } from '../work/step.js'
+import type { ToolTable } from '../work/tools.js'
+import { Work } from '../work/work.js'
+import { Dialogue } from './dialogue.js'
+import { readBack } from './read-back.js'
+import { Rules } from './rules.js'
+import { type Pin, pinIn, statementOf, worksTheHost } from './statement.js'
+
+/** Whether an entry has a reference of its own. References count these entries, from 1. */
+export const isNumbered = ({ kind }: Entry): boolean => kind !== 'system' && kind !== 'briefing' && kind !== 'place'
+
+/** What a log adds up to. Adding an entry costs what that entry costs, however long the log is. */
+export class Fold {
+  readonly dialogue = new Dialogue()
+  readonly rules = new Rules()
+  readonly work = new Work()
+  readonly pins: Pin[] = []
+  lastRef = 0
+  /** Calls that have no result yet, by id. */
+  private readonly calls = new Map<string, Step>()
+
+  constructor(private readonly tools: ToolTable = {}) {}
+
+  add(entry: Entry): void {
+    const ref = isNumbered(entry) ? ++this.lastRef : this.lastRef
+    switch (entry.kind) {
+      case 'human':
+        return this.addHuman(entry, ref)
+      case 'agent':
+        return this.addRemark(entry, ref, 'working')
+      case 'call': {
+        const step = stepOf(entry, ref, this.tools)
+        this.calls.set(entry.id, step)
+        // What the human runs for themselves neither continues the agent's turn nor reopens it.
+        if (step.byHuman) this.dialogue.settle()
+        return this.dialogue.add(step)
+      }
+      case 'result': {
+        const step = this.calls.get(entry.callId)
+        this.calls.delete(entry.callId)
+        return step && this.work.noteResult(step, entry)
+      }
+      case 'host':
+        return this.addHost(entry, ref)
+      case 'place':
+        return this.work.notePlace(entry, ref)
+      case 'briefing':
+        return readBack(this, entry)
+      case 'system':
+    }
+  }
+
+  private addRemark(
+    { text, message }: { text: string; message: number },
+    ref: number,
+    role: 'working' | 'summary',
+  ): void {
+    if (!/\S/.test(text) || text === 'No response requested.') return
+    this.dialogue.add({ kind: 'remark', ref, message, text, role, cutOff: false })
+  }
+
+  private addHuman(entry: HumanEntry, ref: number): void {
+    if (worksTheHost(entry)) return
+    const reply = this.dialogue.settle()
+    const statement = statementOf(entry, ref, reply)
+    if (statement.passages.length === 0 && statement.attachments === 0) return
+    this.dialogue.hear(statement, reply)
+    this.rules.add(statement)
+    const pin = pinIn(entry, statement, reply)
+    if (pin) this.pins.push(pin)
+  }
+
+  private addHost(entry: HostEntry, ref: number): void {
+    if (entry.topic === 'interrupt') this.dialogue.interrupt()
+    // A summary is evidence only for messages that are not here.
+    if (entry.topic === 'summary' && this.dialogue.moments.length === 0) this.addRemark(entry, ref, 'summary')
+    this.work.noteHost(entry, ref)
+  }
+}
+
+export function foldLog(entries: readonly Entry[], tools?: ToolTable): Fold {
+  const fold = new Fold(tools)
+  for (const entry of entries) fold.add(entry)
+  return fold
+}

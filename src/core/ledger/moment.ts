@@ -1,0 +1,54 @@
+import type { HumanEntry } from '../conversation/entry.js'
+import type { Passage } from '../speech/passages.js'
+import type { Step } from '../work/step.js'
+
+/** The conversation as the ledger sees it: what the human said, what the agent said, and what it did. */
+export type Moment = Statement | Remark | Step
+
+export interface Statement {
+  kind: 'statement'
+  ref: number
+  message: number
+  channel: HumanEntry['channel']
+  passages: Passage[]
+  /** The agent's question, and the options picked, where the words mean nothing without them. */
+  question?: string
+  /** It settles a choice that the agent put to the human. */
+  decides: boolean
+  cancelled: boolean
+  attachments: number
+}
+
+export interface Remark {
+  kind: 'remark'
+  ref: number
+  message: number
+  /** Not yet redacted: most remarks are never shown. */
+  text: string
+  /** `reply` closes a turn; `summary` is the host's account of messages that the log lacks. */
+  role: 'working' | 'reply' | 'summary'
+  /** The agent went on after it, or was stopped, so it cannot close a turn. */
+  cutOff: boolean
+}
+
+/** How much of a long request is owed word for word. The rest is kept as room allows. */
+const REQUEST_LENGTH = 1400
+
+/** The passages that state a request: all of a short message, and of a long one those that ask most. */
+export function requestPassages({ passages }: Statement): Passage[] {
+  if (passages.reduce((length, { text }) => length + text.length, 0) <= REQUEST_LENGTH) return passages
+  const typed = passages.filter(({ pasted }) => !pasted)
+  const asks = (passage: Passage) =>
+    passage.reading.request +
+    passage.reading.question -
+    passage.reading.pasted +
+    Number(passage === typed[0] || passage === typed.at(-1))
+  const chosen = new Set<Passage>()
+  let length = 0
+  for (const passage of typed.length > 0 ? typed.toSorted((a, b) => asks(b) - asks(a)) : passages.slice(0, 3)) {
+    length += passage.text.length
+    if (length > REQUEST_LENGTH) break
+    chosen.add(passage)
+  }
+  return passages.filter((passage) => chosen.has(passage))
+}

@@ -1,0 +1,99 @@
+import type { BriefingEntry } from '../conversation/entry.js'
+import { redact } from '../secrets/redact.js'
+import { type Excerpt, parseBriefing } from '../text/briefing-lines.js'
+import { pathsIn } from '../text/path-list.js'
+import { TOPICS, type Topic } from '../work/facts.js'
+import { type Change, resolvePath } from '../work/files.js'
+import { type Outcome, stepOf } from '../work/step.js'
+import type { Fold } from './fold.js'
+import type { Statement } from './moment.js'
+import { statementOf } from './statement.js'
+
+/** How a briefing words each outcome. */
+export const OUTCOME_WORDS: Record<Outcome, string> = {
+  ok: 'ok',
+  failed: 'failed',
+  rejected: 'rejected by the user, never ran',
+  running: 'in the background',
+  none: 'no result',
+}
+
+/**
+ * Takes an earlier briefing in as the events that it quotes. The human's words are judged afresh; everything else is
+ * evidence that later entries override. No approval is ever read back as granted.
+ */
+export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
+  const { lastRef, excerpts } = parseBriefing(redact(text))
+  const folder = excerpts.find(({ label }) => label === 'Folder')
+  if (folder) fold.work.notePlace({ folder: folder.text }, folder.ref)
+  // One message may be quoted in two sections.
+  const byRef = new Map<number, Excerpt[]>()
+  for (const excerpt of excerpts) byRef.set(excerpt.ref, [...(byRef.get(excerpt.ref) ?? []).slice(0, 500), excerpt])
+  for (const [ref, group] of [...byRef].sort(([a], [b]) => a - b)) {
+    restoreStatement(fold, group, ref, message)
+    for (const excerpt of group) restore(fold, excerpt, message)
+  }
+  fold.lastRef = Math.max(fold.lastRef, lastRef)
+}
+
+function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: number, message: number): void {
+  const quotes = group.filter(({ label }) => label === 'User')
+  if (quotes.length === 0) return
+  const has = (state: string) => quotes.some((quote) => quote.state === state)
+  const question = group.find(({ label }) => label === 'Asked')?.text
+  const text = quotes.map((quote) => quote.text).join('\n\n')
+  const channel = has('chose') ? 'answer' : has('on rejecting the call') ? 'feedback' : 'prompt'
+  const statement: Statement = {
+    ...statementOf({ kind: 'human', text, question, channel, message }, ref),
+    decides: has('chose') || has('picked') || (has('open') && question !== undefined),
+    cancelled: has('cancelled'),
+  }
+  dialogue.add(statement)
+  if (has('open')) dialogue.open = [...dialogue.open, statement]
+  rules.add(statement)
+}
+
+function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data }: Excerpt, message: number): void {
+  const stepFor = (name: string, input: Record<string, unknown>) => ({
+    ...stepOf({ kind: 'call', id: '', name, input, message }, ref, {}),
+    outcome: 'ok' as Outcome,
+  })
+  if (label === 'Agent' || label === 'Summary') {
+    const role = label === 'Summary' ? 'summary' : state === 'working' ? 'working' : 'reply'
+    dialogue.add({ kind: 'remark', ref, message, text, role, cutOff: true })
+  } else if (label === 'Call') {
+    const outcome =
+      (Object.keys(OUTCOME_WORDS) as Outcome[]).find((each) => state?.startsWith(OUTCOME_WORDS[each])) ?? 'none'
+    const [verb = ''] = text.split(/[ :]/, 1)
+    const step =
+      verb === '$' ? stepFor('shell', { command: text.slice(2) }) : stepFor(verb === 'search' ? 'grep' : verb, {})
+    dialogue.add({
+      ...step,
+      outcome,
+      output: data.join('\n'),
+      description: text,
+      byHuman: state?.endsWith('run by the user') === true,
+    })
+  } else if (label === 'Read') {
+    work.remembered.push(...pathsIn(text).map(({ path }) => stepFor('read', { path })))
+  } else if (label === 'Searched') {
+    work.remembered.push(stepFor('grep', { pattern: text }))
+  } else if (label === 'Changed') {
+    const git = state === 'committed' ? 'committed' : 'changed'
+    for (const { path: name, note = '' } of pathsIn(text)) {
+      const path = resolvePath(name, work.folder)
+      const change = (/^(?:written|deleted)\b/.exec(note)?.[0] ?? 'edited') as Change
+      work.files.set(path, { path, change, git, ref, steps: [], note })
+    }
+    work.usesGit ||= state?.includes('commit') === true
+  } else if (label === 'Approval' && state === 'waiting') {
+    dialogue.waiting = { text, state: 'waiting', refs: [ref] }
+  } else if (label === 'Pin') {
+    pins.push({ text: text.replace(/^> ?/gm, ''), ref, message, origin: state ? 'agent' : 'human' })
+  } else if (label === 'Plan') {
+    const [subject = '', ...lines] = text.split('\n')
+    work.facts.set({ topic: label, subject, state, lines, ref })
+  } else if (TOPICS.includes(label as Topic)) {
+    work.facts.set({ topic: label as Topic, subject: text, state, lines: data, ref })
+  }
+}

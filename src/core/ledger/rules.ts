@@ -1,0 +1,69 @@
+import { RULE_CERTAINTY } from '../speech/classify.js'
+import { type Ending, mayEndRule, type RuleWords, rulesEndedBy, ruleWords, setsNewLimit } from '../speech/lifts.js'
+import type { Passage } from '../speech/passages.js'
+import type { Statement } from './moment.js'
+
+export interface Said {
+  passage: Passage
+  statement: Statement
+}
+
+export interface Rule extends Said {
+  state: 'active' | Ending
+  /** Each time that it was said. */
+  refs: number[]
+  endedBy?: Said
+}
+
+/** A message this long is mostly a pasted document, whose "must" and "never" need not be the human's. */
+const DOCUMENT_SENTENCES = 40
+const CERTAINTY_IN_DOCUMENT = 0.95
+
+/** The human's rules, and what has become of each. */
+export class Rules {
+  readonly all: Rule[] = []
+  private readonly active = new Map<string, Rule>()
+  private readonly words = new Map<Rule, RuleWords & { rule: Rule }>()
+
+  add(statement: Statement): void {
+    const typed = statement.passages.filter(({ pasted }) => !pasted)
+    const certainty = typed.length > DOCUMENT_SENTENCES ? CERTAINTY_IN_DOCUMENT : RULE_CERTAINTY
+    for (const passage of typed) {
+      const ending = this.active.size > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }) : undefined
+      const isRule = ending ? ending === 'replaced' || setsNewLimit(passage.text) : passage.reading.rule >= certainty
+      // What answers one question is a decision on that question, and a yes covers one action.
+      if (isRule && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
+    }
+  }
+
+  private state(said: Said): void {
+    const key = said.passage.text.toLowerCase()
+    const earlier = this.active.get(key)
+    // A repeated rule moves to where it was last said, since the later word wins.
+    if (earlier) Object.assign(earlier, said).refs.push(said.statement.ref)
+    else {
+      const rule: Rule = { ...said, state: 'active', refs: [said.statement.ref] }
+      this.all.push(rule)
+      this.active.set(key, rule)
+    }
+  }
+
+  private end(said: Said): Ending | undefined {
+    const candidates = [...this.active.values()]
+      .filter((rule) => rule.statement !== said.statement)
+      .map((rule) => this.wordsOf(rule))
+    const ended = rulesEndedBy(said.passage.text, candidates)
+    for (const [{ rule }, ending] of ended) {
+      rule.state = ending
+      rule.endedBy = said
+      this.active.delete(rule.passage.text.toLowerCase())
+    }
+    return ended[0]?.[1]
+  }
+
+  private wordsOf(rule: Rule) {
+    const words = this.words.get(rule) ?? { ...ruleWords(rule.passage.text), rule }
+    this.words.set(rule, words)
+    return words
+  }
+}

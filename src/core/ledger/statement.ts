@@ -1,0 +1,49 @@
+import type { HumanEntry } from '../conversation/entry.js'
+import { redact } from '../secrets/redact.js'
+import { passagesOf } from '../speech/passages.js'
+import { pointedAt } from '../speech/replies.js'
+import { excerpt } from '../text/excerpt.js'
+import type { Remark, Statement } from './moment.js'
+
+/** Slash commands that work the host, and ask nothing of the agent. */
+const HOST_COMMAND =
+  /^\/(?:add-dir|agents|clear|color|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugins?|quit|release-notes|reload-plugins|remote-control|rename|resume|rewind|sandbox|skills|stats|status|statusline|tasks|theme|todos|usage|vim)$/
+const PINS =
+  /\b(?:(?:don'?t|do not|never) (?:compress|compact|summari[sz]e) (?:this|that|the following)|pin (?:this|that))\s?(?:[:.,!]|$)|\b(?:keep|remember|preserve) (?:this|that|the following) (?:\w+ )?(?:verbatim|word for word)/i
+/** A message no longer than this has nothing in it to pin, and points at the reply before it. */
+const BARE_PIN = 48
+
+export interface Pin {
+  text: string
+  ref: number
+  message: number
+  origin: 'human' | 'agent'
+}
+
+export const worksTheHost = ({ command }: HumanEntry): boolean => command !== undefined && HOST_COMMAND.test(command)
+
+export const spokenText = ({ command, text }: HumanEntry): string => (command ? `${command} ${text}` : text)
+
+/** `reply` is the agent's reply just before the entry, if there is one. */
+export function statementOf(entry: HumanEntry, ref: number, reply?: Remark): Statement {
+  const pointed = reply && pointedAt(entry.text, reply.text)
+  return {
+    kind: 'statement',
+    ref,
+    message: entry.message,
+    channel: entry.channel,
+    passages: passagesOf(redact(spokenText(entry))),
+    question: entry.question === undefined ? pointed?.text : excerpt(entry.question, 600),
+    decides: entry.channel === 'answer' || pointed?.picksOption === true,
+    cancelled: false,
+    attachments: entry.attachments?.length ?? 0,
+  }
+}
+
+/** What a statement asks to have kept word for word. */
+export function pinIn({ text }: HumanEntry, { passages, ref, message }: Statement, reply?: Remark): Pin | undefined {
+  if (!PINS.test(text) || !passages.some((passage) => !passage.pasted && PINS.test(passage.text))) return undefined
+  return reply && text.length <= BARE_PIN && !/[:\n]\s*\S/.test(text)
+    ? { text: redact(reply.text).trim(), ref: reply.ref, message: reply.message, origin: 'agent' }
+    : { text: redact(text).trim(), ref, message, origin: 'human' }
+}

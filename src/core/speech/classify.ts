@@ -1,0 +1,36 @@
+import { featuresOf } from './features.js'
+import { type Label, type Model, predict, unknownShare } from './model.js'
+import stored from './weights.json' with { type: 'json' }
+
+/** How likely a sentence is to be each kind of speech. Sums to 1. */
+export type Reading = Record<Label, number>
+
+/** From here on a sentence is a rule: the contract protects it. Below, the likelier ones are merely shed last. */
+export const RULE_CERTAINTY = 0.8
+
+/** In a language that the model does not know, anything may be a rule, and nothing is sure to be. */
+const UNKNOWN: Reading = { rule: 0.5, request: 0.3, question: 0.1, talk: 0.1, pasted: 0 }
+const UNKNOWN_LANGUAGE_SHARE = 0.6
+
+function bytesOf(base64: string): Uint8Array {
+  const binary = atob(base64)
+  const bytes = new Uint8Array(binary.length)
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index)
+  return bytes
+}
+
+let model: Model | undefined
+
+/** Judges a sentence by its own words alone, so that it is judged the same when a briefing is read back. */
+export function classify(sentence: string): Reading {
+  model ??= {
+    ...stored,
+    weights: new Int8Array(bytesOf(stored.weights).buffer),
+    knownWords: bytesOf(stored.knownWords),
+  }
+  const features = featuresOf(sentence)
+  const [rule = 0, request = 0, question = 0, talk = 0, pasted = 0] = predict(model, features)
+  const enoughToTell = features.wordCount >= 3 || /[\u0590-\u1fff]{4}/.test(sentence)
+  if (rule < UNKNOWN.rule && enoughToTell && unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE) return UNKNOWN
+  return { rule, request, question, talk, pasted }
+}

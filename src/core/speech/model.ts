@@ -1,0 +1,47 @@
+import { type Features, KNOWN_WORD_BITS } from './features.js'
+
+export const LABELS = ['rule', 'request', 'question', 'talk', 'pasted'] as const
+export type Label = (typeof LABELS)[number]
+
+/** A linear model over hashed features: one weight per bucket and label. */
+export interface Model {
+  weights: Int8Array | Float32Array
+  scale: number
+  bias: readonly number[]
+  /** One bit per word hash seen in training. */
+  knownWords: Uint8Array
+}
+
+/** Keeps long sentences from being surer than short ones merely for their length. */
+export const featureStrength = (features: Features): number => features.count ** -0.5
+
+/** The probability of each label, in the order of `LABELS`. */
+export function predict({ weights, scale, bias }: Model, features: Features): number[] {
+  let [rule, request, question, talk, pasted] = [0, 0, 0, 0, 0]
+  for (let index = 0; index < features.count; index++) {
+    const at = (features.buckets[index] as number) * LABELS.length
+    rule += weights[at] as number
+    request += weights[at + 1] as number
+    question += weights[at + 2] as number
+    talk += weights[at + 3] as number
+    pasted += weights[at + 4] as number
+  }
+  const strength = scale * featureStrength(features)
+  const odds = [rule, request, question, talk, pasted].map((sum, label) =>
+    Math.exp(sum * strength + (bias[label] ?? 0)),
+  )
+  const total = odds.reduce((a, b) => a + b)
+  return odds.map((each) => each / total)
+}
+
+export const knownWordBit = (hash: number): number => (hash ^ (hash >>> 18)) & (KNOWN_WORD_BITS - 1)
+
+/** The share of a sentence's words that the model has never seen. */
+export function unknownShare({ knownWords }: Model, { words, wordCount }: Features): number {
+  let unknown = 0
+  for (let index = 0; index < wordCount; index++) {
+    const bit = knownWordBit(words[index] as number)
+    if (((knownWords[bit >> 3] as number) & (1 << (bit & 7))) === 0) unknown++
+  }
+  return wordCount === 0 ? 0 : unknown / wordCount
+}

@@ -1,0 +1,89 @@
+import { clip, oneLine, splitLines } from '../text/clip.js'
+import { splitSentences } from '../text/sentences.js'
+import { classify, type Reading } from './classify.js'
+
+/** A sentence that the human typed, or a line that they pasted. */
+export interface Passage {
+  text: string
+  startsLine: boolean
+  /** Logs, code, quotations and the like, known by their layout. They are the human's message but not their words. */
+  pasted: boolean
+  reading: Reading
+}
+
+const PASTED: Reading = { rule: 0, request: 0, question: 0, talk: 0, pasted: 1 }
+const MAX_PASTED_LINE = 240
+/** Longer than any sentence: text without stops is split, so that a part of it can be kept. */
+const MAX_SENTENCE = 700
+
+const FENCE = /^(?:```|~~~)[^`]*$/
+const QUOTED = /^> ?/
+const MACHINE_LINE = new RegExp(
+  [
+    /^\[?\d{4}-\d\d-\d\d[T ]\d\d:|^\[?\d\d:\d\d:\d\d/,
+    /^\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS)\b[\]\s]/,
+    /^at \S+ \(|^File ".+", line \d|^Traceback |^(?:fatal|error|warning|hint|remote|panic): |^\w*(?:Error|Exception): /,
+    /^(?:diff --git|@@ |\+\+\+ |--- [ab/]|[$❯➜] |\/\/ |\/\*|[{}\]│├└┌╭╰⎿⏺])|^"[^"]{1,80}": /,
+    /[{]$|[)\]];$/,
+  ]
+    .map((pattern) => pattern.source)
+    .join('|'),
+)
+
+/** Splits a human's message, already redacted, into what they typed and what they pasted. */
+export function passagesOf(message: string): Passage[] {
+  const passages: Passage[] = []
+  const seenPastes = new Set<string>()
+  for (const { text, pasted } of linesOf(message)) {
+    if (!pasted) {
+      const sentences = splitSentences(text).flatMap(inParts)
+      for (const [index, sentence] of sentences.entries()) {
+        passages.push({ text: sentence, startsLine: index === 0, pasted, reading: classify(sentence) })
+      }
+    } else if (seenPastes.size < seenPastes.add(text.slice(0, MAX_PASTED_LINE).replace(/\d+/g, '0')).size) {
+      passages.push({ text: clip(text, MAX_PASTED_LINE * 4), startsLine: true, pasted, reading: PASTED })
+    }
+  }
+  return passages
+}
+
+function linesOf(message: string): { text: string; pasted: boolean }[] {
+  const lines: { text: string; pasted: boolean }[] = []
+  const raw = splitLines(message).map(oneLine)
+  // A fence that never closes must not swallow what the human typed after it.
+  let fencesLeft = raw.filter((line) => FENCE.test(line)).length
+  let fenced = false
+  let wrapped = false
+  for (const line of raw) {
+    const last = lines.at(-1)
+    if (FENCE.test(line)) fenced = --fencesLeft > 0 && !fenced
+    else if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(line) && raw.length > 1) wrapped = false
+    else if (fenced || QUOTED.test(line) || isMachineLine(line))
+      lines.push({ text: line.replace(QUOTED, ''), pasted: true })
+    else if (last && !last.pasted && wrapped && /^\p{Ll}/u.test(line)) last.text += ` ${line}`
+    else if (line !== '') lines.push({ text: line, pasted: false })
+    wrapped = line.length >= 60 && line.length <= 120 && /[\p{L},]$/u.test(line.slice(-2))
+  }
+  return lines
+}
+
+function isMachineLine(line: string): boolean {
+  if (MACHINE_LINE.test(line.length > 400 ? `${line.slice(0, 200)} ${line.slice(-200)}` : line)) return true
+  if (line.length < 30) return false
+  let symbols = 0
+  for (let at = 0; at < line.length; at++) if (SYMBOLS[line.charCodeAt(at)]) symbols++
+  return symbols > line.length * 0.3 && !/[a-z]{2,} [a-z]{2,} [a-z]{2,}/i.test(line.slice(0, 200))
+}
+
+const SYMBOLS = Uint8Array.from({ length: 128 }, (_, code) => Number(/[^a-zA-Z ,.'-]/.test(String.fromCharCode(code))))
+
+function inParts(sentence: string): string[] {
+  const parts: string[] = []
+  let rest = sentence
+  while (rest.length > MAX_SENTENCE) {
+    const part = clip(rest.slice(0, MAX_SENTENCE + 1), MAX_SENTENCE).slice(0, -1)
+    parts.push(part)
+    rest = rest.slice(part.length).trimStart()
+  }
+  return [...parts, rest]
+}

@@ -1,0 +1,48 @@
+import { BRIEFING_MARK } from '../conversation/entry.js'
+
+/**
+ * A briefing is a list of excerpts. Each starts in the first column, as `[ref] Label (state): text`, and all its
+ * further lines are indented, so no quoted text can start an excerpt or a section of its own.
+ */
+export interface Excerpt {
+  ref: number
+  label: string
+  state?: string
+  text: string
+  /** Tool output, from the lines that start with `DATA`. */
+  data: string[]
+}
+
+export const INDENT = '\n  '
+export const DATA = '| '
+export const PASTE = '> '
+
+export const excerptHead = ({ ref, label, state }: Pick<Excerpt, 'ref' | 'label' | 'state'>): string =>
+  `[${ref}] ${label}${state ? ` (${state})` : ''}:`
+
+export const briefingTitle = (lastRef: number): string => `${BRIEFING_MARK} of entries 1-${lastRef}`
+
+const TITLE = new RegExp(`^${BRIEFING_MARK} of entries 1-(\\d{1,12})$`, 'm')
+const HEAD = /^\[(\d{1,12})\] (\w+)(?: \(([^()]{1,80})\))?:(?: |$)/
+
+export function parseBriefing(briefing: string): { lastRef: number; excerpts: Excerpt[] } {
+  const excerpts: Excerpt[] = []
+  let current: Excerpt | undefined
+  for (const line of briefing.split(/\r?\n/)) {
+    if (!line.startsWith('  ')) {
+      const [head, ref, label = '', state] = HEAD.exec(line) ?? []
+      current =
+        head === undefined ? undefined : { ref: Number(ref), label, state, text: line.slice(head.length), data: [] }
+      if (current) excerpts.push(current)
+    } else if (current && current.label !== 'User' && line.startsWith(DATA, 2))
+      current.data.push(line.slice(2 + DATA.length))
+    else if (current) current.text += current.text === '' ? line.slice(2) : `\n${line.slice(2)}`
+  }
+  return { lastRef: Number(TITLE.exec(briefing)?.[1] ?? 0), excerpts }
+}
+
+/** Keeps text that is not the human's from passing, to the eye, for an excerpt or for the host's markup. */
+export const defused = (text: string): string =>
+  text
+    .replace(/\[(\d+)\](?= ?(?:User|Pin|Asked)\b)/gi, '($1)')
+    .replace(/<(?=\/?(?:system|user|human|assistant|\|))/gi, '‹')

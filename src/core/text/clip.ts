@@ -1,0 +1,30 @@
+/** Stands between two parts of a text where something was left out. */
+export const GAP = ' … '
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: every character that a reader may take for a line break
+const LINE_BREAK = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colour codes and other control characters
+const CONTROL = /\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f]/g
+
+export const splitLines = (text: string): string[] => text.split(LINE_BREAK)
+
+/** The text on one line, with single spaces and nothing that a terminal would act on. */
+export const oneLine = (text: string): string =>
+  text
+    .replace(CONTROL, '')
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: line breaks that \s does not cover
+    .replace(/[\s\x1c-\x1f\x85]{2,}|[^\S ]|[\x1c-\x1f\x85]/g, ' ')
+    .trim()
+    .toWellFormed()
+
+/** At most `length` characters, cut at a space where there is one near, and never inside a surrogate pair. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text
+  const space = text.lastIndexOf(' ', length - 1)
+  const end = space > length * 0.7 ? space : length - 1
+  const last = text.charCodeAt(end - 1)
+  return `${text.slice(0, last >= 0xd800 && last <= 0xdbff ? end - 1 : end)}…`
+}
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`

@@ -1,0 +1,186 @@
+import { excerpt } from '../text/excerpt.js'
+import { type ChangedFile, isInRepository, isInside, resolvePath } from './files.js'
+import { type Command, gitArguments, operands } from './shell.js'
+import { programOutput, type Step } from './step.js'
+import type { Work } from './work.js'
+
+const COMMITTED = /^\[([^\s\]]+)(?: [^\]\n]{0,40})? ([0-9a-f]{7,40})\] (.*)$/gm
+const PUSHED = /^ ?[ +*] ?(?:[0-9a-f]+\.{2,3}[0-9a-f]+|\[new branch\]) +\S+ -> (\S+)|Everything up-to-date/m
+const REFUSED = /^(?:error|fatal):|! \[(?:remote )?rejected\]|nothing (?:added )?to commit|no changes added/m
+const PULL_REQUEST = /https?:\/\/[^\s"]{1,200}\/(?:pull|merge_requests)\/\d+/
+const STATUS_LINE =
+  /^\s+(modified|new file|deleted|renamed|both modified): +(?:.* -> )?(\S.*)$|^([ MADRU?][MADRU?]|[MADR] |M) (?:\S+ -> )?(\S+)$/gm
+const PR_STATES: Record<string, string> = {
+  merge: 'merged',
+  close: 'closed',
+  ready: 'ready for review',
+  reopen: 'reopened',
+}
+const COMMITS_KEPT = 40
+export const UNPUSHED = 'no push seen'
+
+interface Run {
+  work: Work
+  step: Step
+  output: string
+  /** Where the command ran. */
+  folder: string
+  succeeded: boolean
+}
+
+/** Replays a step's git and gh commands on the state of the work. */
+export function noteGit(work: Work, step: Step, startFolder: string): void {
+  if (!step.commands.some(({ program }) => program === 'git' || program === 'gh')) return
+  const output = programOutput(
+    step.output.length > 40_000 ? `${step.output.slice(0, 20_000)}\n${step.output.slice(-20_000)}` : step.output,
+  )
+  const succeeded = step.outcome === 'ok' && !REFUSED.test(output)
+  const commits = [...output.matchAll(COMMITTED)]
+  let folder = startFolder
+  for (const command of step.commands) {
+    if (command.program === 'cd') folder = resolvePath(command.args[0] ?? '', folder)
+    const elsewhere = command.args[0] === '-C' ? resolvePath(command.args[1] ?? '', folder) : folder
+    const run = { work, step, output, folder: elsewhere, succeeded }
+    const [verb, ...args] = gitArguments(command)
+    if (verb) work.usesGit = true
+    if (command.program === 'gh' && command.args[0] === 'pr') notePullRequest(run, command)
+    else if (verb === 'add' && (succeeded || commits.length > 0)) stage(run, args)
+    else if (verb === 'commit') noteCommit(run, args, commits.shift())
+    else if (verb === 'push') notePush(run, args)
+    else if (verb === 'status') noteStatus(run, args)
+    else if (verb === 'checkout' || verb === 'switch' || verb === 'branch') noteBranch(run, verb, args)
+    else if (verb === 'restore' && succeeded && !args.includes('--staged')) revert(run, operands(args))
+  }
+}
+
+const isOurs = ({ work, folder }: Run) => work.folder === '' || isInside(folder, work.folder)
+
+function filesUnder({ work, folder }: Run, paths: string[]): ChangedFile[] {
+  // Without a known folder, git's relative paths can only be matched by their ends.
+  const matches = (file: string, path: string) =>
+    folder === '' ? path === '' || `/${file}/`.includes(`/${path}/`) : isInside(file, path)
+  const resolved = paths.map((path) => resolvePath(path.replace(/\/?[^/]*\*.*$/, ''), folder))
+  return [...work.files.values()].filter(
+    ({ path, git }) => git !== 'committed' && !path.includes('/.git/') && resolved.some((each) => matches(path, each)),
+  )
+}
+
+const wholeTree = (run: Run) => filesUnder(run, [isOurs(run) ? run.work.folder : run.folder])
+
+function stage(run: Run, args: string[]): void {
+  const paths = operands(args)
+  for (const file of paths.length > 0 ? filesUnder(run, paths) : wholeTree(run)) file.git = 'staged'
+}
+
+function revert(run: Run, paths: string[]): void {
+  for (const file of filesUnder(run, paths)) if (file.change !== 'written') run.work.files.delete(file.path)
+}
+
+function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefined): void {
+  const { work, step } = run
+  if (!reported && !run.succeeded) return
+  const all = args.some((arg) => /^(?:-[a-z]*a[a-z]*|--all)$/.test(arg))
+  const named = filesUnder(run, args.includes('--') ? args.slice(args.indexOf('--') + 1) : [])
+  for (const file of wholeTree(run)) {
+    if (file.git === 'staged' || named.includes(file) || (all && file.change !== 'written')) file.git = 'committed'
+  }
+  const given = args[args.findIndex((arg) => /^(?:-[a-z]*m|--message)$/.test(arg)) + 1] ?? ''
+  const message = reported?.[3] ?? given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0] ?? ''
+  const amended = args.includes('--amend') ? work.facts.list('Commit').at(-1) : undefined
+  if (amended) work.facts.delete(amended)
+  const subject =
+    excerpt(`${reported?.[2] ?? ''} ${message.startsWith('-') ? '' : message}`, 130) || (amended?.subject ?? 'made')
+  const branch = reported?.[1] ?? work.facts.get('Branch')?.subject
+  work.facts.set({ topic: 'Commit', subject, state: UNPUSHED, ref: step.ref })
+  work.facts.keepNewest('Commit', COMMITS_KEPT)
+  if (branch) work.commitBranches.set(subject, branch)
+  if (reported && branch && branch !== 'detached' && isOurs(run)) work.setBranch(branch, step.ref)
+}
+
+function notePush({ work, output, succeeded }: Run, args: string[]): void {
+  const reported = PUSHED.exec(output)
+  if ((!reported && !succeeded) || args.some((arg) => /^(?:--delete|-d|--dry-run|-n)$/.test(arg))) return
+  const named = operands(args)[1]?.split(':')[0]
+  const branch = named && named !== 'HEAD' ? named : work.facts.get('Branch')?.subject
+  for (const commit of work.facts.list('Commit')) {
+    const its = work.commitBranches.get(commit.subject)
+    if (!its || !branch || its === branch || its === reported?.[1]) commit.state = 'pushed'
+  }
+}
+
+/** `git status` also sees what the human changed or committed outside the conversation. */
+function noteStatus(run: Run, args: string[]): void {
+  const { work, step, output } = run
+  if (!isOurs(run) || (step.outcome !== 'ok' && !output.includes('On branch'))) return
+  const branch =
+    /^On branch (\S+)/m.exec(output) ??
+    (args.some((arg) => /^-s?b|--branch/.test(arg)) ? /^## (\S+?)(?:\.\.\.|$)/m.exec(output) : null)
+  if (branch?.[1]) work.setBranch(branch[1], step.ref)
+  // The output of a status that a commit followed is already out of date.
+  const later = step.commands.slice(step.commands.findIndex((command) => gitArguments(command)[0] === 'status') + 1)
+  if (later.some((command) => /^(?:commit|stash|checkout|reset)$/.test(gitArguments(command)[0] ?? ''))) return
+  if (/^Your branch is up to date with/m.test(output)) notePush({ ...run, succeeded: true }, [])
+  const listed = [...output.matchAll(STATUS_LINE)].filter((match) => match[3] !== '??').slice(0, 200)
+  const isWhole =
+    operands(args).length === 0 && !step.commands.some(({ program }) => /^(?:head|tail|grep|wc)$/.test(program))
+  if (isWhole || output.includes('working tree clean')) {
+    const untracked = [...output.matchAll(/^(?:\?\? |\t)(\S+)\/$/gm)].map((match) => `/${match[1]}/`)
+    for (const file of wholeTree(run)) {
+      const isListed =
+        output.includes(file.path.slice(file.path.lastIndexOf('/') + 1)) ||
+        untracked.some((each) => `/${file.path}`.includes(each))
+      if (!isListed && isInRepository(file.path, work.folder)) file.git = 'committed'
+    }
+  }
+  const known = [...work.files.values()]
+  for (const [, word, longPath, code, shortPath] of listed) {
+    const name = (longPath ?? shortPath ?? '').trim()
+    const path = resolvePath(name, run.folder)
+    const file = work.files.get(path) ?? known.find((each) => each.path.endsWith(`/${name}`))
+    const change =
+      word === 'deleted' || code?.includes('D')
+        ? 'deleted'
+        : word === 'new file' || code?.includes('A')
+          ? 'written'
+          : 'edited'
+    if (!file) work.files.set(path, { path, change, git: 'changed', ref: step.ref, steps: [] })
+    else if (file.git === 'committed') file.git = 'changed'
+  }
+}
+
+function noteBranch(run: Run, verb: string, args: string[]): void {
+  if (!run.succeeded || !isOurs(run)) return
+  if (verb === 'checkout' && args.includes('--')) revert(run, args.slice(args.indexOf('--') + 1))
+  const asked =
+    verb === 'branch'
+      ? args[0] === '-m'
+        ? args.at(-1)
+        : undefined
+      : /^-[bBcC]$/.test(args[0] ?? '')
+        ? args[1]
+        : undefined
+  const shown =
+    args[0] === '--show-current' && run.step.commands.length === 1 ? /^\S+$/.exec(run.output.trim())?.[0] : undefined
+  const branch = /Switched to (?:a new )?branch '([^']+)'/.exec(run.output)?.[1] ?? asked ?? shown
+  if (branch) run.work.setBranch(branch, run.step.ref)
+}
+
+function notePullRequest({ work, step, output, succeeded }: Run, { args }: Command): void {
+  const verb = args[1] ?? ''
+  const url = PULL_REQUEST.exec(output)?.[0]
+  if (verb === 'create' && url) {
+    const title = args[args.findIndex((arg) => arg === '--title' || arg === '-t') + 1]
+    const subject = excerpt(title === 'pr' ? url : `${url} ${title}`, 220)
+    work.facts.set({
+      topic: 'PR',
+      subject,
+      state: args.includes('--draft') ? 'opened as a draft' : 'opened',
+      ref: step.ref,
+    })
+  } else if (Object.hasOwn(PR_STATES, verb) && succeeded) {
+    const number = /^\d+$/.test(args[2] ?? '') ? `#${args[2]}` : undefined
+    const subject = (number ? work.facts.get('PR', number) : work.facts.list('PR').at(-1))?.subject ?? number
+    const state = args.includes('--auto') ? 'set to merge' : args.includes('--undo') ? 'draft' : PR_STATES[verb]
+    if (subject) work.facts.set({ topic: 'PR', subject, state, ref: step.ref })
+  }
+}

@@ -1,0 +1,21 @@
+import type { ResultEntry } from '../conversation/entry.js'
+import { exitCodeIn, type Step } from './step.js'
+
+const STARTED =
+  /^(?:Command running in background with ID:|Command .{0,80}background(?:ed)?.{0,20}\(?ID:|Monitor started \(task|Workflow launched in background\. Task ID:|Process running with session ID|Script running with cell ID) ([\w-]+)|^\{"chunk_id":[^{}]{0,80}"session_id":(\d+)|^Async agent launched[\s\S]{0,400}?agentId: (\w+)|^\{"agent_id": ?"([\w-]+)"/m
+const ENDED =
+  /<status>(?:completed|failed|killed|stopped)<|^Script (?:completed|failed)|[Uu]nknown (?:process|session)|No (?:task|shell) found|\{"completed":/
+
+/** The id of the background job that a result says is running. What a file or page says starts no job. */
+export function runningJob({ role }: Step, { jobId, text }: ResultEntry): string | undefined {
+  if (jobId !== undefined) return jobId
+  if (role !== 'shell' && role !== 'delegate' && role !== 'poll-job' && role !== 'other') return undefined
+  const head = text.slice(0, 600)
+  const match = STARTED.exec(head)
+  if (!match || /^(?:Process exited with code|Exit code)/m.test(head.slice(0, match.index))) return undefined
+  return match[1] ?? match[2] ?? match[3] ?? match[4]
+}
+
+/** Whether the result of polling a job says that it is over. */
+export const saysEnded = (output: string): boolean =>
+  exitCodeIn(output) !== undefined || ENDED.test(output.slice(0, 600))

@@ -1,0 +1,73 @@
+import type { CallEntry, ResultEntry } from '../conversation/entry.js'
+import { callInScript } from './code-mode.js'
+import { type Command, commandsIn } from './shell.js'
+import { argument, type Input, roleOf, type ToolRole, type ToolTable } from './tools.js'
+
+export type Outcome = 'ok' | 'failed' | 'rejected' | 'running' | 'none'
+
+/** A call together with its result. */
+export interface Step {
+  kind: 'step'
+  ref: number
+  /** The message that holds the call. */
+  message: number
+  name: string
+  role: ToolRole
+  input: Input
+  commands: Command[]
+  byHuman: boolean
+  outcome: Outcome
+  output: string
+  /** For a step read back from a briefing: how it was described there. */
+  description?: string
+}
+
+export function stepOf(call: CallEntry, ref: number, tools: ToolTable): Step {
+  const script = call.name === 'exec' ? call.input.input : undefined
+  const { name, input } = (typeof script === 'string' && callInScript(script)) || call
+  let role = roleOf(name, tools)
+  // Anthropic's text editor is several tools under one name.
+  if (role === 'edit' && input.command === 'view') role = 'read'
+  if (role === 'edit' && input.command === 'create') role = 'write'
+  const command = role === 'shell' ? argument(input, 'command') : undefined
+  if (role === 'shell' && command === undefined) role = 'other'
+  if (command?.includes('*** Begin Patch') && /^\s*apply_patch\b/.test(command)) role = 'patch'
+  const commands = role === 'shell' && command ? commandsIn(command) : []
+  const byHuman = call.byHuman === true
+  return { kind: 'step', ref, message: call.message, name, role, input, commands, byHuman, outcome: 'none', output: '' }
+}
+
+const EXIT_CODE =
+  /(?:^|\n)(?:Exit code:?|(?:Process|Command) exited with code|exit status) (-?\d+)|"exit_?code": ?(-?\d+)|<exit_code>(\d+)/i
+const ERROR_START =
+  /^(?:<tool_use_error>|\{\s*"error"\s*:\s*["{]|(?:\w*Error|ERROR|error|fatal|Traceback|Script failed)\b[: (\n]|apply_patch verification failed)/
+const EDGE = 400
+
+/** The exit status that a result states. Only its edges are read: the middle is the program's own output. */
+export function exitCodeIn(output: string): number | undefined {
+  const match = EXIT_CODE.exec(output.slice(0, EDGE)) ?? EXIT_CODE.exec(output.slice(-EDGE / 4))
+  return match ? Number(match[1] ?? match[2] ?? match[3]) : undefined
+}
+
+export function outcomeOf({ role }: Step, { outcome, text }: ResultEntry): Outcome {
+  if (outcome === 'failed' || outcome === 'rejected') return outcome
+  const code = role === 'shell' || role === 'patch' || role === 'poll-job' ? exitCodeIn(text) : undefined
+  if (code !== undefined) return code === 0 ? 'ok' : 'failed'
+  // A file may well begin with the word "error".
+  const failed = outcome === undefined && ERROR_START.test(text.slice(0, 60)) && (role !== 'read' || text.length < EDGE)
+  return failed ? 'failed' : 'ok'
+}
+
+const ENVELOPE =
+  /^(?:(?:Command: .*|Chunk ID: .*|Wall time.*|Process (?:exited|running) .*|Exit code:? -?\d+|Original token count: .*|Total output lines: .*|Script \w+|Output:)\n+|Output: )+/i
+
+/** A result without the host's wrapping. */
+export function programOutput(output: string): string {
+  const body = output.replace(ENVELOPE, '')
+  if (!/^\{"(?:chunk_id|output)"/.test(body)) return body
+  try {
+    return String(JSON.parse(body).output ?? body)
+  } catch {
+    return body.replaceAll('\\n', '\n')
+  }
+}

@@ -1,0 +1,33 @@
+import { excerpt } from '../text/excerpt.js'
+import type { Fact, Facts } from './facts.js'
+import type { Step } from './step.js'
+import { argument, inputsIn } from './tools.js'
+
+const TODO_LENGTH = 160
+
+function stateOf(status: unknown): string {
+  if (/^(?:completed?|done)$/.test(String(status))) return 'done'
+  if (/^(?:cancell?ed|deleted)$/.test(String(status))) return 'cancelled'
+  return /progress/.test(String(status)) ? 'in progress' : 'pending'
+}
+
+export const isOpenTodo = ({ state }: Fact): boolean => state === 'pending' || state === 'in progress'
+
+/** Replays a call to a todo tool. */
+export function noteTodos(facts: Facts, { role, input, output, ref }: Step): void {
+  const set = (text: string, state: string) =>
+    facts.set({ topic: 'Todo', subject: excerpt(text, TODO_LENGTH), state, ref })
+  if (role === 'set-todos') {
+    const todos = inputsIn(input.todos ?? input.plan ?? input.items)
+    for (const earlier of facts.list('Todo')) facts.delete(earlier)
+    for (const todo of todos) set(argument(todo, 'todo') ?? 'untitled', stateOf(todo.status))
+  } else if (role === 'add-todo') {
+    const id = /#(\w+)/.exec(output.slice(0, 200))?.[1]
+    set(`${id ? `#${id} ` : ''}${input.subject ?? argument(input, 'todo') ?? 'untitled'}`, 'pending')
+  } else if (role === 'update-todo') {
+    const id = `#${input.taskId ?? argument(input, 'job')}`
+    const earlier = facts.get('Todo', id)
+    const text = typeof input.subject === 'string' ? `${id} ${input.subject}` : earlier?.subject
+    if (text) set(text, input.status === undefined ? (earlier?.state ?? 'pending') : stateOf(input.status))
+  }
+}

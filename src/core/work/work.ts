@@ -1,0 +1,161 @@
+import type { HostEntry, PlaceEntry, ResultEntry } from '../conversation/entry.js'
+import { redact } from '../secrets/redact.js'
+import { excerpt } from '../text/excerpt.js'
+import { noteChecks, outdateChecks } from './checks.js'
+import { describe } from './describe.js'
+import { Facts } from './facts.js'
+import { type ChangedFile, changesBy, isInRepository, isInside, noteChange, resolvePath } from './files.js'
+import { noteGit } from './git.js'
+import { runningJob, saysEnded } from './jobs.js'
+import { keyLines } from './key-lines.js'
+import { type Command, commandsIn, onlyLooks, operands } from './shell.js'
+import { outcomeOf, type Step } from './step.js'
+import { noteTodos } from './todos.js'
+import { argument } from './tools.js'
+
+const ERRORS_KEPT = 6
+const PLAN_LENGTH = 24_000
+const PROSE_FILE = /\.(?:mdx?|txt|rst)$/
+
+/** The state of the work, replayed from calls and their results. */
+export class Work {
+  readonly facts = new Facts()
+  /** By path, least recently changed first. */
+  readonly files = new Map<string, ChangedFile>()
+  readonly commitBranches = new Map<string, string>()
+  /** Reads and searches that an earlier briefing named without the calls. */
+  readonly remembered: Step[] = []
+  /** The project's folder; empty where the log does not say. */
+  folder = ''
+  usesGit = false
+  private shellFolder = ''
+  private readonly jobSteps = new Map<string, Step>()
+
+  notePlace({ folder, branch, pullRequest }: Omit<PlaceEntry, 'kind' | 'message'>, ref: number): void {
+    if (folder) {
+      this.shellFolder = resolvePath(folder)
+      if (this.folder === '' || !isInside(this.shellFolder, this.folder)) {
+        this.folder = this.shellFolder
+        this.facts.set({ topic: 'Folder', subject: excerpt(this.folder, 400), ref })
+      }
+    }
+    if (branch && branch !== 'HEAD') this.setBranch(branch, ref)
+    if (pullRequest && !this.facts.get('PR', pullRequest))
+      this.facts.set({ topic: 'PR', subject: excerpt(pullRequest, 220), ref })
+  }
+
+  setBranch(name: string, ref: number): void {
+    this.usesGit = true
+    this.facts.set({ topic: 'Branch', subject: excerpt(name, 200), ref })
+  }
+
+  noteHost({ topic, jobId, status, text }: HostEntry, ref: number): void {
+    if (topic === 'job-ended' && jobId)
+      this.endJob(jobId, status === 'completed' ? 'ok' : status === 'failed' ? 'failed' : 'none', ref)
+    if (topic === 'plan') this.setPlan(text, 'approved', ref)
+  }
+
+  noteResult(step: Step, result: ResultEntry): void {
+    step.output = result.text
+    step.outcome = outcomeOf(step, result)
+    if (step.role === 'propose-plan' && typeof step.input.plan === 'string') {
+      this.setPlan(step.input.plan, step.outcome === 'ok' ? 'approved' : 'not approved', step.ref)
+    }
+    if (step.outcome === 'rejected') return
+    const running = step.outcome === 'ok' ? runningJob(step, result) : undefined
+    if (step.role === 'poll-job' || step.role === 'stop-job') this.notePoll(step, running)
+    else if (running) this.startJob(running, step)
+    else this.noteFinished(step)
+  }
+
+  private setPlan(plan: string, state: string, ref: number): void {
+    const lines = redact(plan.slice(0, PLAN_LENGTH)).split('\n')
+    const title = lines.findIndex((line) => /^#+ /.test(line))
+    const subject = excerpt(lines[title]?.replace(/^#+ /, '') ?? 'untitled', 120)
+    this.facts.set({ topic: 'Plan', subject, state, lines: lines.slice(title + 1), ref })
+  }
+
+  private startJob(id: string, step: Step): void {
+    step.outcome = 'running'
+    this.jobSteps.set(id, step)
+    this.facts.set({
+      topic: 'Job',
+      subject: `${excerpt(id, 80)} ${describe(step, this.folder, 100)}`,
+      state: 'running',
+      ref: step.ref,
+    })
+  }
+
+  private notePoll(poll: Step, running: string | undefined): void {
+    const id = argument(poll.input, 'job') ?? ''
+    const step = this.jobSteps.get(id)
+    if (poll.role === 'stop-job') {
+      if (poll.outcome === 'ok' || /not running|no (?:task|shell) found/i.test(poll.output.slice(0, 400)))
+        this.endJob(id, 'none', poll.ref)
+      return
+    }
+    if (step && poll.output.length > 0) step.output = `${step.output.slice(-60_000)}\n${poll.output}`
+    if (running && running !== id) {
+      // The script that waited is over, and has handed on the process that it started.
+      this.endJob(id, 'none', poll.ref)
+      if (step && this.facts.get('Job', running)?.state !== 'running') this.startJob(running, step)
+    } else if (!running && saysEnded(poll.output)) this.endJob(id, poll.outcome, poll.ref)
+  }
+
+  private endJob(id: string, outcome: Step['outcome'], ref: number): void {
+    const job = this.facts.get('Job', id)
+    if (job?.state !== 'running') return
+    this.facts.set({ ...job, state: 'ended', ref })
+    const step = this.jobSteps.get(id)
+    this.jobSteps.delete(id)
+    if (!step) return
+    step.outcome = outcome
+    if (outcome !== 'none') this.noteFinished(step)
+  }
+
+  private noteFinished(step: Step): void {
+    const folder = resolvePath(argument(step.input, 'folder') ?? '', this.shellFolder)
+    if (step.outcome === 'ok') {
+      noteTodos(this.facts, step)
+      const moved = step.commands[0]?.program === 'cd' ? resolvePath(step.commands[0].args[0] ?? '', folder) : folder
+      for (const [name, change] of changesBy(step)) {
+        const path = resolvePath(name, moved)
+        noteChange(this.files, path, change, step)
+        if (!PROSE_FILE.test(path) && isInRepository(path, this.folder)) outdateChecks(this.facts)
+      }
+    }
+    noteGit(this, step, folder)
+    if (!noteChecks(this.facts, step)) this.noteError(step)
+  }
+
+  /** A failed command or tool stays an error until the same kind of call succeeds. */
+  private noteError(step: Step): void {
+    if (step.role !== 'shell' && step.role !== 'other') return
+    const actions =
+      step.role === 'shell' ? actionsIn(step.commands) : [describe(step, '', 80).split(' ', 1)[0] as string]
+    if (actions.length === 0) return
+    for (const error of this.facts.list('Error')) {
+      const its = errorActions.get(error) ?? actionsOfSubject(error.subject)
+      errorActions.set(error, its)
+      if (its.some((action) => actions.includes(action))) this.facts.delete(error)
+    }
+    const lines = step.outcome === 'failed' ? keyLines(step.output, true).slice(0, 4) : []
+    if (lines.length === 0) return
+    this.facts.set({ topic: 'Error', subject: describe(step, this.folder, 120), lines, ref: step.ref })
+    this.facts.keepNewest('Error', ERRORS_KEPT)
+  }
+}
+
+const errorActions = new WeakMap<object, string[]>()
+
+/** What commands set out to do, such as `git push` or `aws s3`. */
+const actionsIn = (commands: Command[]): string[] =>
+  commands
+    .filter((command) => !onlyLooks(command))
+    .map(
+      ({ program, args }) =>
+        `${program} ${operands(args).find((arg) => /^[\w.:-]+$/.test(arg) && arg !== 'run') ?? ''}`,
+    )
+
+const actionsOfSubject = (subject: string): string[] =>
+  subject.startsWith('$ ') ? actionsIn(commandsIn(subject.slice(2))) : [subject.split(' ', 1)[0] as string]

@@ -1,0 +1,55 @@
+import { redact } from '../secrets/redact.js'
+import { splitLines } from '../text/clip.js'
+import { excerpt } from '../text/excerpt.js'
+import { patchOf } from './files.js'
+import type { Step } from './step.js'
+import { argument, inputsIn } from './tools.js'
+
+const READ_LENGTH = 20_000
+const DECLARED =
+  /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,60})|^(?:export )?const (\w{4,60})/gm
+const OUTLINE_LINE = /^(?:#{1,4} |\d+\. |[-*] \[[ x]\])/
+const SECRET_FILE = /(?:^|[/\\])(?:\.env|\.npmrc|\.netrc|credentials|secrets?\.|id_\w+$)|\.(?:pem|key)$/
+
+/** The text that an edit put in, and the text that it took out. Of a patch, the part for `path` if one is given. */
+function sidesOf(step: Step, path = ''): { added: string; removed: string } {
+  if (step.role === 'patch') {
+    const name = path.slice(path.lastIndexOf('/') + 1)
+    const parts = patchOf(step)
+      .slice(0, READ_LENGTH)
+      .split(/^\*\*\* \w+ File: /m)
+    const lines = parts.filter((part) => part.split('\n', 1)[0]?.endsWith(name)).flatMap(splitLines)
+    const side = (sign: string) => lines.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : [])).join('\n')
+    return { added: side('+'), removed: side('-') }
+  }
+  const edits = [step.input, ...inputsIn(step.input.edits)]
+  const side = (which: 'written' | 'replaced') =>
+    edits.map((edit) => argument(edit, which)?.slice(0, READ_LENGTH) ?? '').join('\n')
+  return { added: side('written'), removed: side('replaced') }
+}
+
+const declaredIn = (code: string): string[] =>
+  [...code.matchAll(DECLARED)].map((match) => (match[1] ?? match[2]) as string)
+
+/** The functions and types that a file's last edits touched, newest first. */
+export function touchedSymbols(steps: readonly Step[], path: string): string[] {
+  if (/\.(?:mdx?|txt|json|ya?ml)$/.test(path)) return []
+  return [...new Set(steps.toReversed().flatMap((step) => declaredIn(sidesOf(step, path).added)))]
+}
+
+/** What an edit wrote: the new lines of a small one, and the outline of a document or a module. */
+export function writtenLines(step: Step): string[] {
+  if (SECRET_FILE.test(argument(step.input, 'path') ?? '')) return []
+  const { added, removed } = sidesOf(step)
+  const before = new Set(splitLines(removed).map((line) => line.trim()))
+  const lines = splitLines(redact(added)).filter((line) => /\w/.test(line) && !before.has(line.trim()))
+  const outline = lines.filter((line) => OUTLINE_LINE.test(line) || declaredIn(line).length > 0)
+  const headings = outline.filter((line) => line.startsWith('#'))
+  const shown =
+    lines.length <= 12 || outline.length < 2
+      ? lines.slice(0, 12)
+      : outline.length > 24 && headings.length > 3
+        ? headings
+        : outline
+  return shown.slice(0, 24).map((line) => `+ ${excerpt(line, 200)}`)
+}
