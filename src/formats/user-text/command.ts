@@ -8,6 +8,9 @@ export const command = (name: string, args: string): Draft<'human'> => ({
 
 /** A slash command as Claude Code records and sends it. */
 export function readCommand(text: string): Draft<'human'> | undefined {
+  // The desktop app's button: the human picked this request, though they did not word it.
+  const button = text.startsWith('<create-pr-command>') ? tagText(text, 'create-pr-command') : undefined
+  if (button !== undefined) return command('/create-pr', button)
   if (!text.startsWith('<command-name>') && !text.startsWith('<command-message>')) return undefined
   const name = tagText(text, 'command-name') ?? tagText(text, 'command-message')
   return name === undefined ? undefined : command(name.trim(), tagText(text, 'command-args') ?? '')

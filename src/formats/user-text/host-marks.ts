@@ -37,7 +37,6 @@ export const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
     ide_diagnostics: OUTPUT,
     system_instruction: INSTRUCTIONS,
     'system-instruction': INSTRUCTIONS,
-    'create-pr-command': INSTRUCTIONS,
     // Codex and pi
     environment_context: NOTE,
     user_instructions: INSTRUCTIONS,

@@ -14,11 +14,18 @@ export function peelFirstWrapper(text: string): Peeled | undefined {
   const wrapper = WRAPPERS.get(name)
   if (!wrapper || !opens(text, wrapper)) return undefined
   const closing = `</${name}>`
-  const at = wrapper.foreign ? text.lastIndexOf(closing) : text.indexOf(closing)
+  const at = wrapper.foreign ? text.lastIndexOf(closing) : closingBeforeNext(text, name)
   // A tag that is never closed is one that the human is talking about.
   if (at < 0) return undefined
   const end = at + closing.length
   return { drafts: unwrap(name, wrapper, text.slice(0, end)), rest: text.slice(end) }
+}
+
+/** The last closing tag before the wrapper opens again, since a file quoted in it may hold that tag too. */
+function closingBeforeNext(text: string, name: string): number {
+  const first = text.indexOf(`</${name}>`)
+  const next = first < 0 ? -1 : text.indexOf(`<${name}`, first)
+  return text.lastIndexOf(`</${name}>`, next < 0 ? text.length : next)
 }
 
 /** The wrapper must start a line: one inside a sentence is a quotation. */

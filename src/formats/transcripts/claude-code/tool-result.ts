@@ -7,6 +7,8 @@ import { result } from '../drafts.js'
 const FEEDBACK_START = 'the user said:\n'
 const FEEDBACK_END = /\n\nNote: The user's next message may contain|\n<system-reminder>/
 const NOT_FEEDBACK = 'The user wants to clarify these questions'
+/** The earliest version seen to write `toolDenialKind`. */
+const MARKS_DENIALS_SINCE = '2.1.215'
 const CONDUCTOR_QUESTION_TOOL = 'mcp__conductor__AskUserQuestion'
 
 /** A result and what the human said through it. That rests on the call and the record, which a tool cannot write. */
@@ -20,12 +22,19 @@ export function toolResultDrafts(part: ResultPart, call: Draft<'call'> | undefin
       ...(call ? replies(call, details, text) : []),
     ]
   }
-  const denial = record.toolDenialKind
-  const rejected = denial === undefined ? part.outcome === 'rejected' : denial === 'user-rejected'
-  if (!rejected) return [result(callId, text, { outcome: 'failed' })]
-  // An MCP server words its own errors, so without the host's mark it could be imitating a rejection.
-  const trusted = denial !== undefined || (call !== undefined && !call.name.startsWith('mcp__'))
-  return [result(callId, text, { outcome: 'rejected' }), ...(trusted ? feedback(text) : [])]
+  if (!isRejection(part, call, record)) return [result(callId, text, { outcome: 'failed' })]
+  return [result(callId, text, { outcome: 'rejected' }), ...feedback(text)]
+}
+
+/**
+ * An MCP server words its own errors, so its call counts as rejected only with the host's mark. Versions that write
+ * no mark leave nothing but the error's opening words to go by.
+ */
+function isRejection({ outcome }: ResultPart, call: Draft<'call'> | undefined, record: Fields): boolean {
+  if (record.toolDenialKind !== undefined) return record.toolDenialKind === 'user-rejected'
+  if (outcome !== 'rejected' || !call) return false
+  const marksDenials = (string(record.version) ?? '').localeCompare(MARKS_DENIALS_SINCE, 'en', { numeric: true }) >= 0
+  return !call.name.startsWith('mcp__') || (!marksDenials && record.mcpMeta === undefined)
 }
 
 function jobId(call: Draft<'call'> | undefined, details: Fields): string | undefined {

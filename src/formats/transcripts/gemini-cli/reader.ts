@@ -15,6 +15,7 @@ export class GeminiCliReader implements TranscriptReader {
   #live = new Map<string, Draft[]>()
   /** Ids added since a summary whose removal of the older messages is still to come. */
   #sinceSummary: Set<string> | undefined
+  #copies = new Set<string>()
   #isSubagent = false
 
   push(record: Fields): void {
@@ -27,7 +28,8 @@ export class GeminiCliReader implements TranscriptReader {
   }
 
   drafts(): Draft[] {
-    const drafts = [...this.#archived, ...this.#live.values()].flat()
+    const live = [...this.#live].flatMap(([id, drafts]) => (this.#copies.has(id) ? [] : drafts))
+    const drafts = [...this.#archived.flat(), ...live]
     return this.#isSubagent ? drafts.map(notHuman) : drafts
   }
 
@@ -75,11 +77,11 @@ export class GeminiCliReader implements TranscriptReader {
       const drafts = this.#live.get(id)
       this.#live.delete(id)
       if (!added || !drafts) continue
-      this.#archived.push(drafts)
+      if (!this.#copies.has(id)) this.#archived.push(drafts)
       removed.add(fingerprint(drafts))
     }
     // The messages that a compression keeps may come back under new ids.
-    for (const id of added ?? []) if (removed.has(fingerprint(this.#live.get(id) ?? []))) this.#live.set(id, [])
+    for (const id of added ?? []) if (removed.has(fingerprint(this.#live.get(id) ?? []))) this.#copies.add(id)
   }
 }
 
