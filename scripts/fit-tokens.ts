@@ -7,7 +7,9 @@ import {
   COST_PER_TOKEN,
   COST_SLOTS,
   COSTS_PER_CHARACTER,
-  costSlots,
+  createCostModel,
+  FIRST_PAIR_SLOT,
+  FIRST_SHAPE_SLOT,
   MAX_COST_ROOT,
 } from '../src/core/tokens/text-tokens-model.js'
 import { decodeTraits, ZERO_COST_CODE } from '../src/core/tokens/text-tokens-tables.js'
@@ -19,26 +21,32 @@ import {
   RUN_UNITS,
   seededRandom,
 } from '../test/support/token-samples.js'
+import { commonWordsByTokens } from './common-words-by-tokens.js'
 import { groupCharactersByTokens } from './group-characters-by-tokens.js'
 
 const OUTPUT = new URL('../src/core/tokens/text-tokens-fitted.ts', import.meta.url)
-const EPOCHS = +(process.env.EP ?? 14)
+const EPOCHS = 24
 const ROUNDED_EPOCHS = 3
-const STEP = +(process.env.ST ?? 0.04)
+const STEP = 0.06
 /** How much a sample's total counts against its single words. Words teach spelling, totals remove bias. */
-const TOTAL_WEIGHT = +(process.env.TW ?? 6)
+const TOTAL_WEIGHT = 10
 const SHORTFALL_WEIGHT = 3
+/** Every word is at least a token. Holding that keeps a text that repeats one word from coming out far too low. */
+const LEAST_WORD_COST = 0.75
 
 /** The first match sets how far over to aim, and how much the kind counts. Text that varies more needs more margin. */
 const GOALS = [
-  { kinds: /^english-(agent|chat)/, aim: 0.025, weight: 3 },
-  { kinds: /^english/, aim: 0.03, weight: 2 },
-  { kinds: /^(chinese|japanese|korean)/, aim: 0.07, weight: 1 },
-  { kinds: /^language/, aim: 0.08, weight: 0.3 },
+  { kinds: /^english-(agent|chat)/, aim: 0.008, weight: 4 },
+  { kinds: /^english/, aim: 0.026, weight: 2 },
+  { kinds: /^(logs|paths|tool-output|json)/, aim: 0.075, weight: 1 },
+  { kinds: /^(chinese|japanese|korean)/, aim: 0.06, weight: 1 },
+  { kinds: /^language-(ar|de|es|fr|hi|pt|ru)/, aim: 0.07, weight: 0.5 },
+  { kinds: /^language/, aim: 0.09, weight: 0.3 },
   { kinds: /^(random|emoji)/, aim: 0.07, weight: 0.5 },
+  { kinds: /^common/, aim: 0.09, weight: 0.08 },
   { kinds: /^runs/, aim: 0.15, weight: 1 },
 ]
-const DEFAULT_GOAL = { aim: 0.05, weight: 1 }
+const DEFAULT_GOAL = { aim: 0.055, weight: 1 }
 
 interface Sample {
   slots: Uint16Array
@@ -52,8 +60,8 @@ const folder = process.argv[2]
 if (!folder) throw new Error('Usage: fit-tokens.ts FOLDER')
 const random = seededRandom(1)
 const groupRuns = groupCharactersByTokens()
-const traits = decodeTraits(groupRuns)
-const costs = fit([...readSamples(folder), ...generateSamples()])
+const { slotsOf } = createCostModel(decodeTraits(groupRuns), new Uint16Array(COST_SLOTS))
+const costs = fitCosts([...readSamples(folder), ...generateSamples()])
 const costRoots = Array.from(costs, (cost) => String.fromCharCode(ZERO_COST_CODE + rootOf(cost))).join('')
 writeFileSync(
   OUTPUT,
@@ -79,15 +87,18 @@ function generateSamples(): Sample[] {
   const generated = GENERATED_KINDS.flatMap((kind) =>
     cutSamples(generateText(kind, 150_000, random), 200).map((text) => toSample(kind, text)),
   )
-  const runs = RUN_UNITS.flatMap((unit) => [90, 200, 400].map((length) => toSample('runs', unit.repeat(length))))
-  return [...generated, ...runs]
+  const runs = RUN_UNITS.flatMap((unit) => [200, 500, 1000].map((length) => toSample('runs', unit.repeat(length))))
+  const common = commonWordsByTokens(random).flatMap((text) =>
+    cutSamples(text, 200).map((cut) => toSample('common', cut)),
+  )
+  return [...generated, ...runs, ...common]
 }
 
 function toSample(kind: string, text: string): Sample {
   const { aim, weight } = GOALS.find((goal) => goal.kinds.test(kind)) ?? DEFAULT_GOAL
   const words = [...text.matchAll(O200K_TOKEN_SPLIT_REGEX)]
   return {
-    slots: costSlots(text, traits),
+    slots: slotsOf(text),
     ends: Uint32Array.from(words, (word) => (word.index + word[0].length) * COSTS_PER_CHARACTER),
     targets: Float32Array.from(words, ([word]) => exactTokens(word) * (1 + aim)),
     weight,
@@ -98,12 +109,13 @@ function rootOf(tokens: number): number {
   return Math.min(MAX_COST_ROOT, Math.round(Math.sqrt(tokens * COST_PER_TOKEN)))
 }
 
-/** Least squares by AdaGrad, with costs held at zero or above. The last epochs see costs as they will be stored. */
-function fit(samples: Sample[]): Float64Array {
+/** Least squares by AdaGrad, with costs held above their floors. The last epochs see costs as they will be stored. */
+function fitCosts(samples: Sample[]): Float64Array {
   // A slot that no sample reaches stands for something rare, and so dear.
-  const costs = new Float64Array(COST_SLOTS).fill(0.12).fill(0.6, 0, 1 << 14)
+  const costs = new Float64Array(COST_SLOTS).fill(0.12).fill(0.6, FIRST_PAIR_SLOT, FIRST_SHAPE_SLOT)
+  const floors = costFloors()
   const seen = costs.slice()
-  const squares = new Float64Array(COST_SLOTS).fill(+(process.env.SQ ?? 2))
+  const squares = new Float64Array(COST_SLOTS).fill(2)
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rounding = epoch >= EPOCHS - ROUNDED_EPOCHS
     const step = STEP * Math.min(1, (2 * (EPOCHS - epoch)) / EPOCHS)
@@ -114,7 +126,7 @@ function fit(samples: Sample[]): Float64Array {
         for (const end = sample.ends[word] as number; at < end; at++) {
           const slot = sample.slots[at] as number
           const square = (squares[slot] as number) + slope * slope
-          const cost = Math.max(0, (costs[slot] as number) - (step * slope) / Math.sqrt(square))
+          const cost = Math.max(floors[slot] as number, (costs[slot] as number) - (step * slope) / Math.sqrt(square))
           squares[slot] = square
           costs[slot] = cost
           seen[slot] = rounding ? rootOf(cost) ** 2 / COST_PER_TOKEN : cost
@@ -123,6 +135,15 @@ function fit(samples: Sample[]): Float64Array {
     }
   }
   return costs
+}
+
+function costFloors(): Float64Array {
+  const floors = new Float64Array(COST_SLOTS)
+  for (const letter of 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ') {
+    const pair = slotsOf(` ${letter}`).findLast((slot) => slot >= FIRST_PAIR_SLOT && slot < FIRST_SHAPE_SLOT)
+    floors[pair as number] = LEAST_WORD_COST
+  }
+  return floors
 }
 
 /** For each word, the slope of the loss along any cost that it uses. */

@@ -1,6 +1,42 @@
-const KEY = /\b(?:sk-[\w-]{20,}|gh[pousr]_\w{30,}|AKIA[A-Z0-9]{16})/g
+import { assignments } from './assignments.js'
+import { commandFlags } from './command-flags.js'
+import { headers } from './headers.js'
+import { privateKeys } from './private-keys.js'
+import { providerKeys } from './provider-keys.js'
+import { PLACEHOLDER, type Span } from './span.js'
+import { spokenSecrets } from './spoken-secrets.js'
+import { urlPasswords } from './url-passwords.js'
 
-/** Replaces each secret in `text` by `[secret]`. */
+const FINDERS = [providerKeys, privateKeys, urlPasswords, headers, commandFlags, assignments, spokenSecrets].map(
+  ({ hint, find }) => ({ hint: new RegExp(hint.source, 'i'), find }),
+)
+const ANY_HINT = new RegExp(FINDERS.map(({ hint }) => hint.source).join('|'), 'i')
+/** Replacing one secret can uncover one that touched it. The cap keeps a chain of them from costing quadratic time. */
+const MAX_PASSES = 4
+
+/** Replaces each secret in `text` by `[secret]`, and keeps the words and names around it. */
 export function redact(text: string): string {
-  return text.replace(KEY, '[secret]')
+  if (!ANY_HINT.test(text)) return text
+  let redacted = text
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const spans = findSecrets(redacted)
+    if (spans.length === 0) break
+    redacted = replaceSpans(redacted, spans)
+  }
+  return redacted
+}
+
+function findSecrets(text: string): Span[] {
+  return FINDERS.flatMap(({ hint, find }) => (hint.test(text) ? [...find(text)] : []))
+}
+
+/** Spans that overlap become one placeholder. */
+function replaceSpans(text: string, spans: Span[]): string {
+  let result = ''
+  let done = 0
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start >= done) result += text.slice(done, start) + PLACEHOLDER
+    done = Math.max(done, end)
+  }
+  return result + text.slice(done)
 }

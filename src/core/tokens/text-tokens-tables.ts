@@ -1,4 +1,4 @@
-import { COST_SLOTS, packTraits, SHAPE } from './text-tokens-model.js'
+import { COST_SLOTS, packTraits, SHAPE, WIDTH } from './text-tokens-model.js'
 
 /** Names the groups of non-ASCII characters. Those from `FIRST_WORD_GROUP` on are letters. */
 export const GROUP_NAMES = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijkl'
@@ -7,6 +7,7 @@ export const FIRST_WORD_GROUP = 9
 export const ZERO_COST_CODE = 40
 
 const FIRST_GROUP_SYMBOL = 128 - GROUP_NAMES.length
+const FIRST_CJK_CODE = 0x3000
 
 /** `groupRuns` covers the code units from 128 up: a group's name, then the length of its run if over one. */
 export function decodeTraits(groupRuns: string): Uint16Array {
@@ -17,7 +18,8 @@ export function decodeTraits(groupRuns: string): Uint16Array {
     const group = GROUP_NAMES.indexOf(run.charAt(0))
     const end = start + Number(run.slice(1) || 1)
     const shape = group < FIRST_WORD_GROUP ? SHAPE.other : SHAPE.lower
-    traits.fill(packTraits(FIRST_GROUP_SYMBOL + group, shape), start, end)
+    const width = start < FIRST_CJK_CODE ? WIDTH.letter : WIDTH.syllable
+    traits.fill(packTraits(FIRST_GROUP_SYMBOL + group, shape, width), start, end)
     start = end
   }
   return traits
@@ -31,7 +33,7 @@ function setAsciiTraits(traits: Uint16Array): void {
   traits[9] = packTraits(tab, SHAPE.other)
   let symbol = digit
   for (let code = 32; code < 127; code++) {
-    if (code >= 48 && code <= 57) traits[code] = packTraits(digit, SHAPE.digit, code - 48)
+    if (code >= 48 && code <= 57) traits[code] = packTraits(digit, SHAPE.digit)
     else if (code >= 65 && code <= 90) traits[code] = packTraits(++symbol, SHAPE.upper)
     else if (code >= 97 && code <= 122) traits[code] = packTraits(++symbol, SHAPE.lower)
     else traits[code] = packTraits(++symbol, SHAPE.other)

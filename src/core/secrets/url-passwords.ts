@@ -1,0 +1,20 @@
+import { type SecretFinder, spanAtEnd } from './span.js'
+import { looksGenerated, standsForSecret } from './value-shapes.js'
+
+// Digits and then `?` or `#` are a port, and the `@` belongs to the query.
+const PASSWORD = /:\/\/[^\s:/"'`[]{0,100}:(?!\d+[?#,])([^\s/"'`]{1,300})(?=@[\w[$<{])/g
+const TOKEN_AS_USER = /:\/\/([\w-]{20,300})(?=(?::x-oauth-basic|:)?@)/g
+
+export const urlPasswords: SecretFinder = {
+  hint: /:\/\/[^\s/]{1,400}@/,
+  *find(text) {
+    for (const match of text.matchAll(PASSWORD)) {
+      const [, password = ''] = match
+      if (!standsForSecret(password)) yield spanAtEnd(match, password)
+    }
+    for (const match of text.matchAll(TOKEN_AS_USER)) {
+      const [, user = ''] = match
+      if (looksGenerated(user)) yield spanAtEnd(match, user)
+    }
+  },
+}
