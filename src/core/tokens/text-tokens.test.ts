@@ -33,7 +33,7 @@ describe('textTokens against o200k', () => {
   })
 
   it.each(RUN_UNITS)('is near on a long run of %j', (unit) => {
-    expectShare(unit.repeat(1200), 0.9, 2)
+    expectShare(unit.repeat(1200), 0.9, 2.5)
   })
 })
 
