@@ -1,6 +1,6 @@
 import { textTokens } from '../tokens/text-tokens.js'
 import { Draft, type Segment } from './draft.js'
-import { render } from './render.js'
+import { type Frame, render } from './render.js'
 import type { Scene } from './scene.js'
 import { Selection } from './select.js'
 import { draftOwed, draftState } from './state.js'
@@ -20,7 +20,7 @@ export interface Briefing {
 const TOP_UPS = 3
 
 /** The most valuable briefing that fits in `room` tokens. */
-export function writeBriefing(scene: Scene, head: string, room: number): Briefing {
+export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefing {
   const draft = new Draft()
   draftTimeline(draft, scene)
   draftPins(draft, scene)
@@ -29,7 +29,7 @@ export function writeBriefing(scene: Scene, head: string, room: number): Briefin
   draftOwed(draft, scene)
 
   const measure = (chosen: ReadonlySet<Segment>) => {
-    const text = render(head, draft.blocks, chosen)
+    const text = render(frame, draft.blocks, chosen)
     return { text, tokens: textTokens(text), chosen: [...chosen] }
   }
   let selection = new Selection(draft.pieces, scene.budget)

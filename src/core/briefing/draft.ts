@@ -7,8 +7,6 @@ export interface Block {
   ref: number
   label: string
   state?: string
-  /** The agent's question, shown ahead of the human's answer. */
-  asked?: string
   /** Text after the head that every segment needs, such as a folder. */
   lead?: string
   /** For a list of names, whose gaps need no mark: what stands between them. */

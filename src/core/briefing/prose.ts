@@ -10,6 +10,7 @@ import type { Scene } from './scene.js'
 const CONCLUDES =
   /\b(?:because|root cause|caus(?:e[ds]?|ing)|the (?:issue|problem|bug|fix|reason|culprit|key)|turns out|confirmed|means|so (?:the|it|we|that)|instead|rather than|decided|chose|deliberately|intentional\w*|fixed|committed|pushed|merged|created|renamed|reverted|fail(?:s|ed|ing)|pass(?:es|ed|ing)?|still|remain\w*|not yet|left|deferred|blocked|cannot|can't|doesn't|didn't|won't|never|must|note|caveat|however|but|recommend|hypothesis|likely|next step)\b|因為|因为|原因|修正|完成/i
 const SPECIFIC = /`|\d|\w\.\w|[a-z][A-Z]|_/
+const FINDING = 0.85
 /** Of a longer text, only this much from each end is looked at. */
 const READ_LENGTH = 12_000
 
@@ -19,6 +20,8 @@ export interface ProseOptions {
   needs: Segment[]
   /** It is the last thing said, so what it asks or says that it will do still stands. */
   isLatest: boolean
+  /** It was said on the way to a reply that has since come, so only findings are worth keeping. */
+  findingsOnly?: boolean
   source: object
 }
 
@@ -40,7 +43,7 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
   for (const unit of units) {
     const text = unit.spans.map((span) => span.text).join(' ')
     const worth = worthOf(unit, text, options.isLatest)
-    if (worth === 0) continue
+    if (worth === 0 || (options.findingsOnly && (worth < FINDING || text.length < 60))) continue
     const place = position === 0 ? 1.35 : unit === units.at(-1) ? 1 : 0.55 + 0.45 / (1 + position / 6)
     position++
     const parts = [...unit.needs, ...unit.spans].map((span) => segments.get(span) as Segment)

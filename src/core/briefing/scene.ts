@@ -1,6 +1,6 @@
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
-import type { Moment, Remark } from '../ledger/moment.js'
+import type { Moment } from '../ledger/moment.js'
 import { contentWords, coverage } from '../text/words.js'
 import type { Step } from '../work/step.js'
 
@@ -17,14 +17,17 @@ export interface Scene {
   /** Steps whose results the model has not seen. */
   unseen: ReadonlySet<Step>
   budget: number
+  hasTools: boolean
+  /** The agent has not closed its last turn. */
+  inProgress: boolean
   /** From 1 for the newest entry, falling towards 0 with each turn and each call since. */
   recency(ref: number): number
   /** A factor on the value of a text: above 1 where it bears on the caller's focus. */
   emphasis(text: string): number
 }
 
-export const isReply = (moment: Moment, standing: Standing): moment is Remark =>
-  moment.kind === 'remark' && (moment.role === 'reply' || moment === standing.reply)
+export const isReply = (moment: Moment | undefined, standing: Standing): boolean =>
+  moment?.kind === 'remark' && (moment.role === 'reply' || moment === standing.reply)
 
 /** How many turns back a thing is half as recent, and how many entries count as a turn. */
 const HALF_RECENT_TURNS = 2.5
@@ -47,6 +50,11 @@ export function sceneOf(
     moments,
     tailStart: options.tailStart,
     budget: options.budget,
+    hasTools: all.some(({ kind }) => kind === 'step'),
+    inProgress: !isReply(
+      all.findLast((moment) => moment.kind !== 'step' || !moment.byHuman),
+      standing,
+    ),
     turnStart: (turnEnds.at(-1) ?? 0) + 1,
     unseen: new Set(
       moments.filter(

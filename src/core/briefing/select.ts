@@ -4,6 +4,8 @@ import { blockHead, HEADINGS } from './render.js'
 
 /** The most that each kind of piece may take of the budget. */
 const QUOTAS = { names: 0.05, unseen: 0.5 }
+/** More bare names than this are noise, however large the budget. */
+const MOST_NAME_TOKENS = 260
 /** A text with more of its phrases than this already in the briefing adds nothing. */
 const REPEATED_SHARE = 0.6
 /** No piece is smaller, so with less room than this the search is over. */
@@ -26,14 +28,17 @@ export class Selection {
   private spent = 0
   private readonly opened = new Set<Block | string>()
   private readonly costs = new Map<Segment | Block, number>()
-  private readonly quotaSpent = { names: 0, unseen: 0 }
+  private readonly quotaLeft: Record<keyof typeof QUOTAS, number>
+  private isFirstFill = true
   private readonly phrases = new Set<string>()
   private shownText = ''
 
-  constructor(
-    pieces: readonly Piece[],
-    private readonly budget: number,
-  ) {
+  constructor(pieces: readonly Piece[], budget: number) {
+    const hasNames = pieces.some(({ quota }) => quota === 'names')
+    this.quotaLeft = {
+      names: hasNames ? Math.min(MOST_NAME_TOKENS, QUOTAS.names * budget) : 0,
+      unseen: QUOTAS.unseen * budget,
+    }
     this.waiting = pieces.filter(({ value }) => value !== VALUE.required).sort((a, b) => b.value - a.value)
     for (const piece of pieces) if (piece.value === VALUE.required) this.take(piece, 0)
   }
@@ -42,11 +47,12 @@ export class Selection {
   fill(room: number): boolean {
     const limit = this.spent + room
     const before = this.chosen.size
+    // Names are worth least and so come last, when it is known which the briefing lacks. Their room is held for them.
+    const held = this.isFirstFill ? this.quotaLeft.names : 0
+    this.isFirstFill = false
     this.waiting = this.waiting.filter((piece) => {
-      const left = Math.min(
-        limit - this.spent,
-        piece.quota ? QUOTAS[piece.quota] * this.budget - this.quotaSpent[piece.quota] : room,
-      )
+      const free = limit - this.spent - (piece.quota === 'names' ? 0 : held)
+      const left = piece.quota ? Math.min(free, this.quotaLeft[piece.quota]) : free
       if (left < SMALLEST_PIECE) return true
       const cost = this.costOf(piece, left)
       if (cost > left) return true
@@ -100,6 +106,6 @@ export class Selection {
       this.shownText += `${segment.text}\n`
     }
     this.spent += cost
-    if (quota) this.quotaSpent[quota] += cost
+    if (quota) this.quotaLeft[quota] -= cost
   }
 }

@@ -1,4 +1,5 @@
 import { defused } from '../text/briefing-lines.js'
+import { excerpt } from '../text/excerpt.js'
 import { hasFailed, isOutdated } from '../work/checks.js'
 import type { Fact } from '../work/facts.js'
 import { UNPUSHED } from '../work/git.js'
@@ -37,20 +38,21 @@ export function draftOwed(draft: Draft, scene: Scene): void {
       offerFact(draft, scene, 'state', todo, (hasOpenTodos ? 10 : 3) + 12 * scene.recency(todo.ref))
   }
   const plan = facts.get('Plan')
-  if (plan) draftPlan(draft, scene, plan, hasOpenTodos)
+  if (plan) draftPlan(draft, scene, plan)
 }
 
-/** A plan is live until the agent reports back with no todo left. After that it is only a record of the design. */
-function draftPlan(draft: Draft, scene: Scene, plan: Fact, hasOpenTodos: boolean): void {
-  const reportedBack = scene.fold.dialogue.moments.some(
-    (moment) => moment.ref > plan.ref && isReply(moment, scene.standing),
-  )
-  const isLive = plan.state === 'approved' && (hasOpenTodos || !reportedBack)
+/** A plan is live until the agent reports back with none of its todos left. After that it is only a record of the design. */
+function draftPlan(draft: Draft, scene: Scene, plan: Fact): void {
+  const { dialogue, work } = scene.fold
+  const reportedBack = dialogue.moments.find((moment) => moment.ref > plan.ref && isReply(moment, scene.standing))
+  const isItsTodo = ({ since = 0 }: Fact) => since > plan.ref && since < (reportedBack?.ref ?? 0)
+  const isLive =
+    plan.state === 'approved' && (!reportedBack || work.facts.list('Todo').filter(isOpenTodo).some(isItsTodo))
   const state = plan.state === 'approved' && !isLive ? REPORTED_BACK : plan.state
   const block = draft.block({ section: isLive ? 'owed' : 'state', ref: plan.ref, label: 'Plan', state })
   const title = draft.segment(block, defused(plan.subject), 'run', plan)
   draft.offer([title], isLive ? VALUE.vital : VALUE.useful)
-  const value = isLive ? 1.4 * VALUE.useful : (state === REPORTED_BACK ? 9 : 5) + 14 * scene.recency(plan.ref)
+  const value = isLive ? 1.3 * VALUE.useful : reportedBack ? 4 + 10 * scene.recency(plan.ref) : 12
   draftProse(draft, scene, block, (plan.lines ?? []).join('\n'), {
     value,
     needs: [title],
@@ -61,7 +63,7 @@ function draftPlan(draft: Draft, scene: Scene, plan: Fact, hasOpenTodos: boolean
 
 /** Where the work is, what is committed, and what the last checks said. */
 export function draftState(draft: Draft, scene: Scene): void {
-  const { facts } = scene.fold.work
+  const { facts, commitBranches } = scene.fold.work
   const offer = (fact: Fact, value: number, linesValue?: number) =>
     offerFact(draft, scene, 'state', fact, value, linesValue)
   const newestFirst = (list: Fact[], each: (fact: Fact, age: number) => void) => {
@@ -69,13 +71,19 @@ export function draftState(draft: Draft, scene: Scene): void {
   }
   for (const fact of [...facts.list('Folder'), ...facts.list('Branch')]) offer(fact, VALUE.vital)
   newestFirst(facts.list('PR'), (fact, age) => offer(fact, VALUE.vital / (1 + 2 * age)))
-  newestFirst(facts.list('Commit'), (fact, age) =>
-    offer(fact, 9 + (fact.state === UNPUSHED ? 4 : 0) + VALUE.high * 0.6 ** age),
-  )
+  newestFirst(facts.list('Commit'), (fact, age) => {
+    const branch = commitBranches.get(fact.subject)
+    const state =
+      branch && branch !== facts.get('Branch')?.subject
+        ? `${fact.state}; on ${excerpt(branch, 50).replace(/[()]/g, '')}`
+        : fact.state
+    offer({ ...fact, state }, 11 + (fact.state === UNPUSHED ? 3 : 0) + VALUE.high * 0.55 ** age)
+  })
   newestFirst(facts.list('Check'), (fact, age) => {
     const current = (isOutdated(fact) ? 0.6 : 1) * 0.6 ** age
     if (hasFailed(fact)) offer(fact, 10 + VALUE.vital * current, 8 + VALUE.high * current)
-    else offer(fact, 4 + VALUE.high * current, 2 + VALUE.useful * current)
+    else if (age < 3)
+      offer(fact, 4 + VALUE.high * current, age === 0 || !isOutdated(fact) ? 2 + VALUE.useful * current : 0)
   })
   newestFirst(facts.list('Error'), (fact, age) => {
     const value = (10 + VALUE.useful * scene.recency(fact.ref)) * 0.75 ** age

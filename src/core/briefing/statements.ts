@@ -1,8 +1,9 @@
-import { requestPassages, type Statement } from '../ledger/moment.js'
+import { lengthOf, requestPassages, type Statement } from '../ledger/moment.js'
 import type { Rule } from '../ledger/rules.js'
 import type { Passage } from '../speech/passages.js'
-import { PASTE } from '../text/briefing-lines.js'
-import { splitLines } from '../text/clip.js'
+import { defused, PASTE } from '../text/briefing-lines.js'
+import { GAP, splitLines } from '../text/clip.js'
+import { isQuestion } from '../text/sentences.js'
 import { type Block, type Draft, type Section, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
 
@@ -10,6 +11,7 @@ import type { Scene } from './scene.js'
 const POINTS_BACK = /\b(?:that|this|it|them|those|these|there)\b/i
 /** A message this short is quoted whole beside its rule, not split over two sections. */
 const SHORT_MESSAGE = 240
+const SHORT_REPLY = 40
 
 /** Offers the human's words: rules and choices in a section of their own, the rest where it was said. */
 export class StatementDrafter {
@@ -29,13 +31,15 @@ export class StatementDrafter {
     this.opening = scene.moments.find((moment) => moment.kind === 'statement')
   }
 
-  /** Returns what must be shown for a reply to this statement to make sense. `needs` is the same for the statement. */
-  add(statement: Statement, needs: Segment[]): Segment[] {
+  /** Returns what must be shown for a reply to this statement to make sense. `context` is the same for the statement. */
+  add(statement: Statement, context: Segment[]): Segment[] {
     const { draft, scene } = this
     const isOpen = scene.standing.open.includes(statement)
     const isCurrent = statement.ref >= scene.turnStart
     const home: Section = isCurrent ? 'now' : isOpen ? 'owed' : 'history'
     const moved = home === 'history' ? this.movedToRules(statement) : new Set<Passage>()
+    const question = this.draftQuestion(statement, moved.has(statement.passages[0] as Passage) ? 'rules' : home)
+    const needs = [...context, ...question.needed]
     const blocks = new Map<string, Block>()
     let previous: Block | undefined
     for (const passage of statement.passages) {
@@ -44,8 +48,7 @@ export class StatementDrafter {
       const section = moved.has(passage) ? 'rules' : home
       const state = ended ?? (isOpen ? 'open' : stateOf(statement, isCurrent))
       const key = `${section} ${state}`
-      const asked = blocks.size === 0 ? statement.question : undefined
-      const block = blocks.get(key) ?? draft.block({ section, ref: statement.ref, label: 'User', state, asked })
+      const block = blocks.get(key) ?? draft.block({ section, ref: statement.ref, label: 'User', state })
       blocks.set(key, block)
       const segment = draft.segment(
         block,
@@ -59,12 +62,17 @@ export class StatementDrafter {
     }
     const owed = isOpen ? requestPassages(statement) : []
     if (isOpen)
-      draft.offer(this.segmentsOf(owed.filter((passage) => !this.rules.get(passage)?.endedBy)), VALUE.required)
+      draft.offer(
+        [...question.needed, ...this.segmentsOf(owed.filter((passage) => !this.rules.get(passage)?.endedBy))],
+        VALUE.required,
+      )
     this.offerPassages(statement, isOpen || isCurrent, needs)
     const typed = statement.passages.filter((passage) => !passage.pasted && !this.isPaired(passage))
     const asks = ({ reading }: Passage) => reading.request + reading.question
     const main = typed.reduce((best, passage) => (best && asks(best) >= asks(passage) ? best : passage), typed[0])
-    return main ? [...needs, ...this.segmentsOf([main])] : []
+    const shown = main ? [...needs, ...this.segmentsOf([main])] : []
+    if (main) draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 10 + 16 * scene.recency(statement.ref))
+    return shown
   }
 
   /** A rule that has ended is shown only with the words that ended it. Call once every statement is added. */
@@ -89,6 +97,21 @@ export class StatementDrafter {
     }
   }
 
+  /** A short reply needs what it picks, or else the question. A longer one can do without. */
+  private draftQuestion(
+    { question, ref, passages, channel }: Statement,
+    section: Section,
+  ): { all: Segment[]; needed: Segment[] } {
+    if (question === undefined) return { all: [], needed: [] }
+    const block = this.draft.block({ section, ref, label: 'Asked', separator: GAP })
+    const all = defused(question)
+      .split(GAP)
+      .map((part) => this.draft.segment(block, part))
+    const options = all.filter(({ text }) => !isQuestion(text))
+    if (options.length > 0) return { all, needed: options }
+    return { all, needed: lengthOf(passages) <= (channel === 'answer' ? 2 * SHORT_REPLY : SHORT_REPLY) ? all : [] }
+  }
+
   private isOwed(passages: Passage[]): boolean {
     return this.scene.standing.open.some((request) => passages.some((passage) => request.passages.includes(passage)))
   }
@@ -106,7 +129,7 @@ export class StatementDrafter {
     const isRule = (passage?: Passage) => passage !== undefined && (this.rules.has(passage) || this.lifts.has(passage))
     if (decides) return new Set(passages)
     if (!passages.some(isRule)) return new Set()
-    const isShort = passages.reduce((length, { text }) => length + text.length, 0) <= SHORT_MESSAGE
+    const isShort = lengthOf(passages) <= SHORT_MESSAGE
     return new Set(
       passages.filter((passage, index) => {
         const next = passages[index + 1]
@@ -132,21 +155,30 @@ export class StatementDrafter {
       if (this.rules.has(passage)) draft.offer(segments, VALUE.required)
       if (passage.pasted) {
         const value =
-          ((isLive ? VALUE.high : 3 + 12 * recency) * scene.emphasis(passage.text)) / (1 + pastedSoFar++ / 4)
+          ((isLive ? VALUE.high : 3 + 12 * recency) * scene.emphasis(passage.text)) /
+          (1 + pastedSoFar++ / 2) /
+          Math.max(1, passage.text.length / 200) ** 0.5
         draft.offer([...needs, ...segments], value)
         continue
       }
-      const { rule, talk, pasted } = passage.reading
+      const { rule, talk, question, pasted } = passage.reading
       const before = statement.passages[index - 1]
       // The items under "Three rules:" are as likely to be rules as that line is.
       const inherited = before?.text.endsWith(':') ? before.reading.rule : 0
       const standing = Math.max(rule, inherited)
-      const bulk = typedCount > 12 ? 0.75 : 1
-      let value = (16 * (1 - 0.6 * talk) * (1 - 0.6 * pasted) + 70 * standing + 10 * recency) * bulk
+      // People make small talk in chats. What sounds like it to an agent is mostly a verdict on its work.
+      const bulk = typedCount > 20 ? 0.75 : 1
+      const brevity = Math.min(1.2, (80 / passage.text.length) ** 0.2)
+      let value =
+        (26 * (1 - (scene.hasTools ? 0.2 : 0.55) * talk - 0.35 * question - 0.6 * pasted) +
+          60 * standing +
+          6 * recency) *
+        bulk *
+        brevity
       if (statement === this.opening) value += (VALUE.useful * (1 - talk)) / (1 + index / 6)
       if (statement.channel === 'feedback') value += 10
-      if (statement.decides) value += VALUE.high
-      if (isLive) value += VALUE.high / (1 + index / 20)
+      if (statement.decides) value = Math.max(value, 20 + 30 * recency)
+      if (isLive) value += (VALUE.high * (1 - pasted)) / (1 + index / 20)
       draft.offer([...needs, ...segments], value * scene.emphasis(passage.text))
     }
   }

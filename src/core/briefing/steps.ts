@@ -4,7 +4,7 @@ import { excerpt } from '../text/excerpt.js'
 import { checksIn } from '../work/checks.js'
 import { describe, relativeTo } from '../work/describe.js'
 import { firstLines, keyLines, outputLines } from '../work/key-lines.js'
-import { gitArguments, onlyLooks } from '../work/shell.js'
+import { type Command, gitArguments, onlyLooks } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { writtenLines } from '../work/written.js'
 import { type Block, type Draft, type Segment, VALUE } from './draft.js'
@@ -12,8 +12,8 @@ import type { Scene } from './scene.js'
 
 /** Tools whose effect the Owed and State sections already show. */
 const SHOWN_ELSEWHERE = new Set(['set-todos', 'add-todo', 'update-todo', 'ignore', 'poll-job', 'propose-plan'])
-const ROUTINE_GIT = /^(?:add|commit|push|checkout|switch)$/
-const CHANGES_THINGS = /create|update|delete|remove|cancel|book|send|save|post|set|add|modify|exchange|return|transfer/i
+const CHANGES_THINGS =
+  /(?:^|[_-])(?:create|update|delete|remove|cancel|book|send|save|post|set|add|modify|exchange|return|transfer)/i
 const CHARACTERS_PER_TOKEN = 4
 
 export function dataSegments(draft: Draft, scene: Scene, block: Block, lines: string[]): Segment[] {
@@ -25,39 +25,60 @@ export function offerInOrder(draft: Draft, head: Segment[], lines: Segment[], va
   for (const index of lines.keys()) draft.offer([...head, ...lines.slice(0, index + 1)], value * fall ** index)
 }
 
+/** Commands whose effect the State section shows. */
+const isRoutine = (command: Command) =>
+  /^(?:add|commit|push|checkout|switch|branch)$/.test(gitArguments(command)[0] ?? '') ||
+  /^(?:gh pr create|mkdir)\b/.test(command.text)
+
 /** Whether a past step did something that the rest of the briefing would not show. */
 function leftAMark({ role, commands, outcome, byHuman }: Step): boolean {
   if (outcome === 'rejected' || byHuman) return true
   if (outcome !== 'ok') return false
   if (role !== 'shell') return role === 'other' || role === 'delegate' || role === 'fetch'
-  const acts = commands.filter((command) => !onlyLooks(command) && !ROUTINE_GIT.test(gitArguments(command)[0] ?? ''))
+  const acts = commands.filter((command) => !onlyLooks(command) && !isRoutine(command))
   return acts.length > 0 && checksIn(commands).length === 0
 }
 
 export const isWorthShowing = (step: Step, isCurrent: boolean): boolean =>
   step.outcome === 'rejected' || (isCurrent ? !SHOWN_ELSEWHERE.has(step.role) : leftAMark(step))
 
-/** Offers a call with its outcome. `stepsAgo` counts the steps offered after it. Returns its line. */
-export function draftStep(draft: Draft, scene: Scene, step: Step, stepsAgo: number): Segment {
+/** What a step is worth once its turn has moved on. */
+function lastingValue(step: Step, scene: Scene): number {
+  const recency = scene.recency(step.ref)
+  if (step.outcome === 'rejected') return 4 + 16 * recency
+  if (step.role !== 'other') return leftAMark(step) ? 2 + 9 * recency : 1
+  if (CHANGES_THINGS.test(step.name)) return 10 + 14 * recency
+  // An agent with no files knows only what its tools looked up.
+  return scene.fold.work.files.size === 0 ? 8 + 20 * recency : 1 + 5 * recency
+}
+
+export interface StepPlace {
+  /** How many steps are offered after it. */
+  stepsAgo: number
+  /** How often the same was done, itself included. */
+  times: number
+}
+
+/** Offers a call with its outcome. Returns its line. */
+export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, times }: StepPlace): Segment {
   const isCurrent = step.ref >= scene.turnStart
-  const isLive = isCurrent && scene.standing.open.length > 0
+  const isLive = isCurrent && scene.inProgress
   const { folder, facts } = scene.fold.work
   const check = facts.list('Check').find(({ ref }) => ref === step.ref)
   // A pipe hides a failed test's exit status.
   const outcome = check?.state?.startsWith('failed') ? 'failed' : step.outcome
   const state = OUTCOME_WORDS[outcome] + (step.byHuman ? '; run by the user' : '')
-  const block = draft.block({ section: isCurrent ? 'now' : 'history', ref: step.ref, label: 'Call', state })
-  const text = defused(describe(step, folder, isLive && stepsAgo < 4 ? 260 : 140))
+  // A command that keeps being run is one that the agent will want again.
+  const isHabit = times > 1 && step.role === 'shell' && leftAMark(step)
+  const block = draft.block({
+    section: isCurrent ? 'now' : isHabit ? 'working' : 'history',
+    ref: step.ref,
+    label: 'Call',
+    state,
+  })
+  const text = defused(describe(step, folder, (isLive && stepsAgo < 4) || isHabit ? 240 : 140))
   const head = draft.segment(block, text, 'run', step)
-  const recency = scene.recency(step.ref)
-  const lasting =
-    step.outcome === 'rejected'
-      ? 4 + 20 * recency
-      : step.role === 'other'
-        ? (CHANGES_THINGS.test(step.name) ? 12 : 4) + 14 * recency
-        : leftAMark(step)
-          ? 2 + 9 * recency
-          : 1
+  const lasting = lastingValue(step, scene) + (isHabit ? 5 * Math.log2(2 * times) : 0)
   const value = Math.max(lasting, isLive ? 1.2 * VALUE.high * 0.8 ** stepsAgo : 0) * scene.emphasis(text)
   const isUnseen = scene.unseen.has(step)
   draft.offer([head], isUnseen ? Math.max(value, VALUE.high) : value)
@@ -65,10 +86,14 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, stepsAgo: numb
   if (step.outcome === 'rejected' || step.role === 'fetch' || check) return head
   const isChange = step.role === 'edit' || step.role === 'write' || step.role === 'patch'
   if (isChange && step.outcome === 'ok') {
-    if (isLive && stepsAgo < 6)
+    if (isLive && stepsAgo < 5)
       offerInOrder(draft, [head], dataSegments(draft, scene, block, writtenLines(step)), value * 0.5, 0.96)
   } else if (isUnseen) offerUnseen(draft, scene, block, head, step)
-  else if (step.role !== 'read' && step.role !== 'delegate' && (step.role === 'other' || (isLive && stepsAgo < 8))) {
+  else if (
+    step.role !== 'read' &&
+    step.role !== 'delegate' &&
+    (step.role === 'other' || (isLive && stepsAgo < (step.role === 'search' ? 3 : 8)))
+  ) {
     const lines =
       step.outcome === 'failed'
         ? keyLines(step.output, true).slice(0, 3)

@@ -1,16 +1,16 @@
+import { attention, filesReadBy, withoutSecrets } from '../signals/attention.js'
 import { defused } from '../text/briefing-lines.js'
 import { excerpt } from '../text/excerpt.js'
 import { folderLead, listedPath, PATH_SEPARATOR, splitPath } from '../text/path-list.js'
-import { attention } from '../work/attention.js'
 import { relativeTo } from '../work/describe.js'
-import { type ChangedFile, isInRepository } from '../work/files.js'
-import type { Step } from '../work/step.js'
+import { type ChangedFile, resolvePath } from '../work/files.js'
 import { touchedSymbols } from '../work/written.js'
 import { type Block, type Draft, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
 
 const MOST_FILES = 150
-const MOST_NAMES = 80
+const MOST_READ = 30
+const MOST_NAMES = 200
 const UNCOMMITTED = 'no commit seen'
 
 /** Lists files one folder a line. */
@@ -38,33 +38,49 @@ function noteOn({ change, steps, path, note }: ChangedFile, symbolCount: number)
 /** The files that were changed, and then the files and symbols that hold the agent's attention. */
 export function draftWorkingSet(draft: Draft, scene: Scene): void {
   const { work, dialogue } = scene.fold
-  const steps = [...work.remembered, ...dialogue.moments.filter((moment): moment is Step => moment.kind === 'step')]
-  const { files, symbols } = attention(steps, work.folder)
-  const strengths = new Map(files.map(({ name, strength }) => [name, strength]))
-  const pull = (strength = 0) => strength / (strength + 1)
+  const moments = [...work.remembered, ...dialogue.moments]
+  const wells = attention(moments)
+  const strengths = new Map(wells.map(({ name, strength }) => [name, strength]))
+  const pull = (path: string) => Math.sqrt(strengths.get(splitPath(path).name) ?? 0)
 
   const listChanged = fileLister(draft, scene, { section: 'state', label: 'Changed' })
-  const changed = [...work.files.values()].slice(-MOST_FILES).reverse()
   const stateOf = ({ git, path }: ChangedFile) =>
-    git === 'committed' ? git : work.usesGit && isInRepository(path, work.folder) ? UNCOMMITTED : undefined
+    git === 'committed' ? git : work.usesGit && work.tracks(path) ? UNCOMMITTED : undefined
   const order = [UNCOMMITTED, undefined, 'committed']
-  for (const [index, file] of changed
-    .toSorted((a, b) => order.indexOf(stateOf(a)) - order.indexOf(stateOf(b)))
-    .entries()) {
+  const changed = [...work.files.values()].slice(-MOST_FILES).reverse()
+  changed.sort((a, b) => order.indexOf(stateOf(a)) - order.indexOf(stateOf(b)))
+  for (const [index, file] of changed.entries()) {
     const state = stateOf(file)
-    const held = pull(strengths.get(file.path))
-    const note = noteOn(file, Math.min(6, Math.round(held * (2 + scene.budget / 1500))))
-    const value = (state === UNCOMMITTED ? 12 + VALUE.useful / (1 + index / 8) : 9) + 30 * held
-    draft.offer([listChanged(file.path, file.ref, state, note, file)], value * scene.emphasis(file.path))
+    const note = noteOn(file, Math.min(6, Math.round(pull(file.path) * (1 + scene.budget / 1200))))
+    const pending =
+      state === 'committed' ? 0 : ((state ? VALUE.high : VALUE.useful) * scene.recency(file.ref)) / (1 + index / 12)
+    draft.offer(
+      [listChanged(file.path, file.ref, state, note, file)],
+      (9 + pending + 20 * pull(file.path)) * scene.emphasis(file.path),
+    )
   }
 
-  const listRead = fileLister(draft, scene, { section: 'working', label: 'Read' })
-  for (const { name, strength, ref } of files.filter((file) => !work.files.has(file.name)).slice(0, MOST_NAMES)) {
-    draft.offer([listRead(name, ref)], (7 + 40 * pull(strength)) * scene.emphasis(name), { quota: 'names' })
+  const read = new Map<string, number>()
+  for (const moment of moments) {
+    if (moment.kind === 'step')
+      for (const path of filesReadBy(moment)) read.set(resolvePath(path, work.folder), moment.ref)
   }
-  const searched = draft.block({ section: 'working', ref: symbols[0]?.ref ?? 0, label: 'Searched', separator: ', ' })
-  for (const { name, strength } of symbols.slice(0, MOST_NAMES)) {
-    draft.offer([draft.segment(searched, excerpt(name, 80))], (5 + 36 * pull(strength)) * scene.emphasis(name), {
+  const listRead = fileLister(draft, scene, { section: 'working', label: 'Read' })
+  const onlyRead = [...read].filter(([path]) => !work.files.has(path)).reverse()
+  for (const [path, ref] of onlyRead.sort(([a], [b]) => pull(b) - pull(a)).slice(0, MOST_READ)) {
+    draft.offer([listRead(path, ref)], (4 + 26 * pull(path)) * scene.emphasis(path))
+  }
+
+  if (!scene.hasTools) return
+  const names = draft.block({
+    section: 'working',
+    ref: wells[0]?.ref ?? 0,
+    label: 'Names',
+    state: 'seen lately',
+    separator: ' ',
+  })
+  for (const { name, strength } of withoutSecrets(wells.slice(0, MOST_NAMES))) {
+    draft.offer([draft.segment(names, name)], (strength * scene.emphasis(name)) / Math.sqrt(name.length), {
       quota: 'names',
       unlessNamed: name,
     })

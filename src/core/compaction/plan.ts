@@ -1,5 +1,5 @@
 import { type Briefing, writeBriefing } from '../briefing/briefing.js'
-import { briefingHead } from '../briefing/render.js'
+import { frameOf } from '../briefing/render.js'
 import { sceneOf } from '../briefing/scene.js'
 import type { Conversation } from '../conversation/conversation.js'
 import type { Standing } from '../ledger/dialogue.js'
@@ -49,7 +49,11 @@ export function planCompaction({ conversation, sizes, fold, standing, target, fo
       unseenFrom,
     })
     const lastRef = Math.max(0, fold.lastRef - dialect.read(tail.messages).filter(isNumbered).length)
-    const briefing = writeBriefing(scene, briefingHead(lastRef, focus && excerpt(focus, FOCUS_LENGTH)), target - fixed)
+    const briefing = writeBriefing(
+      scene,
+      frameOf(scene, lastRef, tail.messages.length > 0, focus && excerpt(focus, FOCUS_LENGTH)),
+      target - fixed,
+    )
     const assembled = [...leading, ...dialect.assemble(briefing.text, carried, tail.messages)]
     plan = { messages: assembled, briefing, tail, systemTokens, tokens: fixed + briefing.tokens }
     if (plan.tokens <= target) break

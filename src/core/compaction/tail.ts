@@ -17,6 +17,8 @@ const TURNS_SHARE = 0.15
 /** Results that the model has not seen may take half the budget, if the briefing still has this much. */
 const BRIEFING_RESERVE = 2500
 
+const ACKNOWLEDGEMENT = 600
+
 const isAgents = ({ kind }: Entry) => kind === 'agent' || kind === 'call'
 
 /** The human's last message, where the agent has not begun on it. */
@@ -59,7 +61,8 @@ export function* possibleTails(conversation: Conversation, sizes: readonly numbe
     turns = tail ?? turns
   }
   if (turns) yield turns
-  if (round !== undefined && round > first) {
+  // Where the results are only acknowledgements, the briefing says as much in fewer tokens.
+  if (round !== undefined && round > first && hasRealResults(entries, round)) {
     const kept = dialect.tail(messages, round)
     const tail = kept && tailOf(round, kept)
     if (tail && tail.tokens <= Math.min(room / 2, room - BRIEFING_RESERVE)) yield tail
@@ -69,6 +72,11 @@ export function* possibleTails(conversation: Conversation, sizes: readonly numbe
   const whole = start < messages.length - 1 ? dialect.tail(messages, start) : undefined
   if (whole) yield tailOf(start, whole)
   yield tailOf(start, [dialect.withoutResults(messages[start])], start + 1)
+}
+
+function hasRealResults(entries: readonly Entry[], start: number): boolean {
+  const round = entries.slice(entries.findLastIndex(({ message }) => message < start) + 1)
+  return round.some((entry) => entry.kind === 'result' && entry.text.length > ACKNOWLEDGEMENT)
 }
 
 /** The messages at which the last turns start, newest first, as far back as `tokens` reach. */

@@ -66,6 +66,14 @@ export class Dialogue {
     return last?.kind === 'remark' && last.role === 'reply' ? last : undefined
   }
 
+  /** A job's notice wakes the agent. Its reply before that closed every request but those that started the job. */
+  wake(jobRef: number): void {
+    const started = this.open.filter(({ ref }) => ref < jobRef)
+    if (started.length === this.open.length) return
+    this.settle()
+    this.open = [...new Set([...started, ...this.open])].sort((a, b) => a.ref - b.ref)
+  }
+
   interrupt(): void {
     const last = this.moments.at(-1)
     if (last?.kind === 'remark') last.cutOff = true
@@ -76,7 +84,7 @@ export class Dialogue {
     this.answerApproval(statement, reply)
     this.cancelRequests(statement)
     this.add(statement)
-    if (statement.channel !== 'answer') this.open = [...this.open, statement]
+    this.open = [...this.open, statement]
   }
 
   private answerApproval(statement: Statement, reply: Remark | undefined): void {

@@ -1,4 +1,4 @@
-import type { Entry, HostEntry, HumanEntry } from '../conversation/entry.js'
+import type { CallEntry, Entry, HostEntry, HumanEntry, ResultEntry } from '../conversation/entry.js'
 import { type Step, stepOf } from '../work/step.js'
 import type { ToolTable } from '../work/tools.js'
 import { Work } from '../work/work.js'
@@ -24,31 +24,27 @@ export class Fold {
 
   add(entry: Entry): void {
     const ref = isNumbered(entry) ? ++this.lastRef : this.lastRef
-    switch (entry.kind) {
-      case 'human':
-        return this.addHuman(entry, ref)
-      case 'agent':
-        return this.addRemark(entry, ref, 'working')
-      case 'call': {
-        const step = stepOf(entry, ref, this.tools)
-        this.calls.set(entry.id, step)
-        // What the human runs for themselves neither continues the agent's turn nor reopens it.
-        if (step.byHuman) this.dialogue.settle()
-        return this.dialogue.add(step)
-      }
-      case 'result': {
-        const step = this.calls.get(entry.callId)
-        this.calls.delete(entry.callId)
-        return step && this.work.noteResult(step, entry)
-      }
-      case 'host':
-        return this.addHost(entry, ref)
-      case 'place':
-        return this.work.notePlace(entry, ref)
-      case 'briefing':
-        return readBack(this, entry)
-      case 'system':
-    }
+    if (entry.kind === 'human') this.addHuman(entry, ref)
+    else if (entry.kind === 'agent') this.addRemark(entry, ref, 'working')
+    else if (entry.kind === 'call') this.addCall(entry, ref)
+    else if (entry.kind === 'result') this.addResult(entry)
+    else if (entry.kind === 'host') this.addHost(entry, ref)
+    else if (entry.kind === 'place') this.work.notePlace(entry, ref + 1)
+    else if (entry.kind === 'briefing') readBack(this, entry)
+  }
+
+  private addCall(entry: CallEntry, ref: number): void {
+    const step = stepOf(entry, ref, this.tools)
+    this.calls.set(entry.id, step)
+    // What the human runs for themselves neither continues the agent's turn nor reopens it.
+    if (step.byHuman) this.dialogue.settle()
+    this.dialogue.add(step)
+  }
+
+  private addResult(entry: ResultEntry): void {
+    const step = this.calls.get(entry.callId)
+    this.calls.delete(entry.callId)
+    if (step) this.work.noteResult(step, entry)
   }
 
   private addRemark(
@@ -73,6 +69,7 @@ export class Fold {
 
   private addHost(entry: HostEntry, ref: number): void {
     if (entry.topic === 'interrupt') this.dialogue.interrupt()
+    if (entry.topic === 'job-ended') this.dialogue.wake(this.work.facts.get('Job', entry.jobId)?.ref ?? 0)
     // A summary is evidence only for messages that are not here.
     if (entry.topic === 'summary' && this.dialogue.moments.length === 0) this.addRemark(entry, ref, 'summary')
     this.work.noteHost(entry, ref)

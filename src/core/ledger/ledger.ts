@@ -83,7 +83,7 @@ export function ledgerOf({ dialogue, rules, work, pins }: Fold, { open, waiting 
         refs,
       })
     const state = isOpen.has(moment) ? 'open' : moment.cancelled ? 'cancelled' : 'answered'
-    if (moment.channel !== 'answer') items.push({ kind: 'request', state, text, origin: 'human', refs })
+    items.push({ kind: 'request', state, text, origin: 'human', refs })
   }
   for (const approval of [...dialogue.answeredApprovals, ...(waiting ? [waiting] : [])]) {
     items.push({

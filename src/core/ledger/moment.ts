@@ -31,12 +31,15 @@ export interface Remark {
   cutOff: boolean
 }
 
+export const lengthOf = (passages: readonly Passage[]): number =>
+  passages.reduce((length, { text }) => length + text.length, 0)
+
 /** How much of a long request is owed word for word. The rest is kept as room allows. */
 const REQUEST_LENGTH = 1400
 
 /** The passages that state a request: all of a short message, and of a long one those that ask most. */
 export function requestPassages({ passages }: Statement): Passage[] {
-  if (passages.reduce((length, { text }) => length + text.length, 0) <= REQUEST_LENGTH) return passages
+  if (lengthOf(passages) <= REQUEST_LENGTH) return passages
   const typed = passages.filter(({ pasted }) => !pasted)
   const asks = (passage: Passage) =>
     passage.reading.request +

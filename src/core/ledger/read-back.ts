@@ -76,8 +76,8 @@ function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data
     })
   } else if (label === 'Read') {
     work.remembered.push(...pathsIn(text).map(({ path }) => stepFor('read', { path })))
-  } else if (label === 'Searched') {
-    work.remembered.push(stepFor('grep', { pattern: text }))
+  } else if (label === 'Names') {
+    work.remembered.push({ ...stepFor('grep', {}), description: text })
   } else if (label === 'Changed') {
     const git = state === 'committed' ? 'committed' : 'changed'
     for (const { path: name, note = '' } of pathsIn(text)) {

@@ -1,6 +1,7 @@
 import { RULE_CERTAINTY } from '../speech/classify.js'
 import { type Ending, mayEndRule, type RuleWords, rulesEndedBy, ruleWords, setsNewLimit } from '../speech/lifts.js'
 import type { Passage } from '../speech/passages.js'
+import { isQuestion } from '../text/sentences.js'
 import type { Statement } from './moment.js'
 
 export interface Said {
@@ -30,7 +31,9 @@ export class Rules {
     const certainty = typed.length > DOCUMENT_SENTENCES ? CERTAINTY_IN_DOCUMENT : RULE_CERTAINTY
     for (const passage of typed) {
       const ending = this.active.size > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }) : undefined
-      const isRule = ending ? ending === 'replaced' || setsNewLimit(passage.text) : passage.reading.rule >= certainty
+      const isRule = ending
+        ? ending === 'replaced' || setsNewLimit(passage.text)
+        : passage.reading.rule >= certainty && !isQuestion(passage.text)
       // What answers one question is a decision on that question, and a yes covers one action.
       if (isRule && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
     }

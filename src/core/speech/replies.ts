@@ -67,8 +67,8 @@ function pickedOptions(reply: string, agentText: string): string[] {
   // Where a reply has several lists, the last one holds the choices.
   const options = new Map<string, string>()
   for (const line of splitLines(agentText.slice(-12_000))) {
-    const key = OPTION_LINE.exec(line)?.[1]?.toLowerCase()
-    if (key && picks.has(key)) options.set(key, excerpt(line.replaceAll('**', '').replace(/^[#\s]+/, ''), 200))
+    const key = /\| [b2]:/i.test(line) ? undefined : OPTION_LINE.exec(line)?.[1]?.toLowerCase()
+    if (key && picks.has(key)) options.set(key, excerpt(line.replaceAll('**', '').replace(/^[#\s]+/, ''), 160))
   }
   return [...options.values()]
 }

@@ -9,6 +9,8 @@ export interface Fact {
   /** The lines of output that matter. */
   lines?: string[]
   ref: number
+  /** For a todo: where it first appeared. */
+  since?: number
 }
 
 /** Which facts are about the same thing. It depends on the text alone, so that a fact read back is overridden too. */

@@ -58,10 +58,6 @@ export function resolvePath(path: string, folder = ''): string {
 
 export const isInside = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
 
-/** Whether git would track a path, as far as its place tells. */
-export const isInRepository = (path: string, folder: string): boolean =>
-  !/(?:^|\/)\.git\//.test(path) && (folder === '' ? !/^(?:\/private)?\/tmp\//.test(path) : isInside(path, folder))
-
 const STEPS_KEPT = 6
 
 export function noteChange(files: Map<string, ChangedFile>, path: string, change: Change, step: Step): void {

@@ -1,5 +1,5 @@
 import { excerpt } from '../text/excerpt.js'
-import { type ChangedFile, isInRepository, isInside, resolvePath } from './files.js'
+import { type ChangedFile, isInside, resolvePath } from './files.js'
 import { type Command, gitArguments, operands } from './shell.js'
 import { programOutput, type Step } from './step.js'
 import type { Work } from './work.js'
@@ -79,6 +79,7 @@ function revert(run: Run, paths: string[]): void {
 function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefined): void {
   const { work, step } = run
   if (!reported && !run.succeeded) return
+  if (!isOurs(run)) work.otherRepositories.add(run.folder)
   const all = args.some((arg) => /^(?:-[a-z]*a[a-z]*|--all)$/.test(arg))
   const named = filesUnder(run, args.includes('--') ? args.slice(args.indexOf('--') + 1) : [])
   for (const file of wholeTree(run)) {
@@ -129,7 +130,7 @@ function noteStatus(run: Run, args: string[]): void {
       const isListed =
         output.includes(file.path.slice(file.path.lastIndexOf('/') + 1)) ||
         untracked.some((each) => `/${file.path}`.includes(each))
-      if (!isListed && isInRepository(file.path, work.folder)) file.git = 'committed'
+      if (!isListed && work.tracks(file.path)) file.git = 'committed'
     }
   }
   const known = [...work.files.values()]
@@ -177,6 +178,12 @@ function notePullRequest({ work, step, output, succeeded }: Run, { args }: Comma
       state: args.includes('--draft') ? 'opened as a draft' : 'opened',
       ref: step.ref,
     })
+  } else if (verb === 'view' && succeeded && (args[2] ?? '-').startsWith('-')) {
+    // Without a number, gh shows the current branch's.
+    const number = /"number": ?(\d+)|^number:\t(\d+)|^(\d+)$/m.exec(output.slice(0, 4000))?.slice(1).find(Boolean)
+    const subject = url ?? (number && `#${number}`)
+    if (subject && !work.facts.get('PR', subject))
+      work.facts.set({ topic: 'PR', subject: excerpt(subject, 220), ref: step.ref })
   } else if (Object.hasOwn(PR_STATES, verb) && succeeded) {
     const number = /^\d+$/.test(args[2] ?? '') ? `#${args[2]}` : undefined
     const subject = (number ? work.facts.get('PR', number) : work.facts.list('PR').at(-1))?.subject ?? number

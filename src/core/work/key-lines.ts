@@ -36,7 +36,8 @@ export function keyLines(output: string, failed: boolean): string[] {
   const lines = outputLines(output).map((line) => line.slice(0, 1000))
   const totals = lines.filter((line) => TOTALS.test(line) && !(failed && /^(?:ok|PASS)\b/.test(line)))
   const lastTotals = distinct(totals.reverse(), 2).reverse()
-  if (!failed) return lastTotals
+  // One package's "ok" among many says nothing that the state does not.
+  if (!failed) return totals.length > 2 ? lastTotals.filter((line) => !/^(?:ok|PASS)\b/.test(line)) : lastTotals
   const errors = lines.filter((line) => ERROR.test(line) && !/^\W*(?:ok\b|\(pass\)|[✓✔])/.test(line))
   return [...new Set([...(errors.length > 0 ? distinct(errors, 8) : distinct(lines.slice(-3), 3)), ...lastTotals])]
 }

@@ -93,3 +93,12 @@ export function onlyLooks(command: Command): boolean {
   if (subcommand === 'branch') return operands(rest).length === 0
   return LOOKS.test(command.program) || GIT_LOOKS.test(subcommand)
 }
+
+/** What commands set out to do, such as `git push` or `gh pr view`: each program with its subcommands. */
+export const actionsIn = (commands: readonly Command[]): string[] =>
+  commands
+    .filter((command) => !onlyLooks(command))
+    .map(({ program, args }) => {
+      const words = operands(args).filter((arg) => /^[\w./:-]{1,80}$/.test(arg) && arg !== 'run')
+      return [program, ...words.slice(0, program === 'git' ? 1 : 2)].join(' ').replace(/\d+/g, '')
+    })

@@ -15,12 +15,14 @@ export const isOpenTodo = ({ state }: Fact): boolean => state === 'pending' || s
 
 /** Replays a call to a todo tool. */
 export function noteTodos(facts: Facts, { role, input, output, ref }: Step): void {
-  const set = (text: string, state: string) =>
-    facts.set({ topic: 'Todo', subject: excerpt(text, TODO_LENGTH), state, ref })
+  const set = (text: string, state: string) => {
+    const subject = excerpt(text, TODO_LENGTH)
+    facts.set({ topic: 'Todo', subject, state, ref, since: facts.get('Todo', subject)?.since ?? ref })
+  }
   if (role === 'set-todos') {
     const todos = inputsIn(input.todos ?? input.plan ?? input.items)
-    for (const earlier of facts.list('Todo')) facts.delete(earlier)
     for (const todo of todos) set(argument(todo, 'todo') ?? 'untitled', stateOf(todo.status))
+    for (const dropped of facts.list('Todo')) if (dropped.ref !== ref) facts.delete(dropped)
   } else if (role === 'add-todo') {
     const id = /#(\w+)/.exec(output.slice(0, 200))?.[1]
     set(`${id ? `#${id} ` : ''}${input.subject ?? argument(input, 'todo') ?? 'untitled'}`, 'pending')

@@ -4,11 +4,11 @@ import { excerpt } from '../text/excerpt.js'
 import { noteChecks, outdateChecks } from './checks.js'
 import { describe } from './describe.js'
 import { Facts } from './facts.js'
-import { type ChangedFile, changesBy, isInRepository, isInside, noteChange, resolvePath } from './files.js'
+import { type ChangedFile, changesBy, isInside, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
 import { runningJob, saysEnded } from './jobs.js'
 import { keyLines } from './key-lines.js'
-import { type Command, commandsIn, onlyLooks, operands } from './shell.js'
+import { actionsIn, commandsIn } from './shell.js'
 import { outcomeOf, type Step } from './step.js'
 import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
@@ -28,6 +28,8 @@ export class Work {
   /** The project's folder; empty where the log does not say. */
   folder = ''
   usesGit = false
+  /** Other folders in which commits were made, such as worktrees. */
+  readonly otherRepositories = new Set<string>()
   private shellFolder = ''
   private readonly jobSteps = new Map<string, Step>()
 
@@ -42,6 +44,13 @@ export class Work {
     if (branch && branch !== 'HEAD') this.setBranch(branch, ref)
     if (pullRequest && !this.facts.get('PR', pullRequest))
       this.facts.set({ topic: 'PR', subject: excerpt(pullRequest, 220), ref })
+  }
+
+  /** Whether git would track a path, as far as its place tells. */
+  tracks(path: string): boolean {
+    if (/(?:^|\/)\.git\//.test(path)) return false
+    if (this.folder === '') return !/^(?:\/private)?\/tmp\//.test(path)
+    return [this.folder, ...this.otherRepositories].some((folder) => isInside(path, folder))
   }
 
   setBranch(name: string, ref: number): void {
@@ -121,7 +130,7 @@ export class Work {
       for (const [name, change] of changesBy(step)) {
         const path = resolvePath(name, moved)
         noteChange(this.files, path, change, step)
-        if (!PROSE_FILE.test(path) && isInRepository(path, this.folder)) outdateChecks(this.facts)
+        if (!PROSE_FILE.test(path) && this.tracks(path)) outdateChecks(this.facts)
       }
     }
     noteGit(this, step, folder)
@@ -147,15 +156,6 @@ export class Work {
 }
 
 const errorActions = new WeakMap<object, string[]>()
-
-/** What commands set out to do, such as `git push` or `aws s3`. */
-const actionsIn = (commands: Command[]): string[] =>
-  commands
-    .filter((command) => !onlyLooks(command))
-    .map(
-      ({ program, args }) =>
-        `${program} ${operands(args).find((arg) => /^[\w.:-]+$/.test(arg) && arg !== 'run') ?? ''}`,
-    )
 
 const actionsOfSubject = (subject: string): string[] =>
   subject.startsWith('$ ') ? actionsIn(commandsIn(subject.slice(2))) : [subject.split(' ', 1)[0] as string]
