@@ -12,6 +12,8 @@ const POINTS_BACK = /\b(?:that|this|it|them|those|these|there)\b/i
 /** A message this short is quoted whole beside its rule, not split over two sections. */
 const SHORT_MESSAGE = 240
 const SHORT_REPLY = 40
+/** The human's words fit easily up to this many characters for each token of the budget. */
+const HUMAN_CHARACTERS_PER_TOKEN = 2
 
 /** Offers the human's words: rules and choices in a section of their own, the rest where it was said. */
 export class StatementDrafter {
@@ -19,6 +21,8 @@ export class StatementDrafter {
   private readonly lifts = new Set<Passage>()
   private readonly segments = new Map<Passage, Segment>()
   private readonly opening: Statement | undefined
+  /** 1 where all the human's words fit with room to spare; towards 0, old ones must make way. */
+  private readonly roominess: number
 
   constructor(
     private readonly draft: Draft,
@@ -28,7 +32,13 @@ export class StatementDrafter {
       this.rules.set(rule.passage, rule)
       if (rule.endedBy) this.lifts.add(rule.endedBy.passage)
     }
-    this.opening = scene.moments.find((moment) => moment.kind === 'statement')
+    const statements = scene.moments.filter((moment) => moment.kind === 'statement')
+    const typed = statements.reduce(
+      (length, { passages }) => length + lengthOf(passages.filter(({ pasted }) => !pasted)),
+      0,
+    )
+    this.opening = statements[0]
+    this.roominess = Math.min(1, (scene.budget * HUMAN_CHARACTERS_PER_TOKEN) / (typed + 1))
   }
 
   /** Returns what must be shown for a reply to this statement to make sense. `context` is the same for the statement. */
@@ -164,22 +174,23 @@ export class StatementDrafter {
       const { rule, talk, question, pasted } = passage.reading
       const before = statement.passages[index - 1]
       // The items under "Three rules:" are as likely to be rules as that line is.
-      const inherited = before?.text.endsWith(':') ? before.reading.rule : 0
-      const standing = Math.max(rule, inherited)
+      const standing = Math.max(rule, before?.text.endsWith(':') ? before.reading.rule : 0)
       // People make small talk in chats. What sounds like it to an agent is mostly a verdict on its work.
+      const substance = 1 - (scene.hasTools ? 0.2 : 0.55) * talk - 0.35 * question - 0.6 * pasted
+      const freshness = this.roominess + (1 - this.roominess) * (0.4 + 0.6 * recency)
       const bulk = typedCount > 20 ? 0.75 : 1
       const brevity = Math.min(1.2, (80 / passage.text.length) ** 0.2)
-      let value =
-        (26 * (1 - (scene.hasTools ? 0.2 : 0.55) * talk - 0.35 * question - 0.6 * pasted) +
-          60 * standing +
-          6 * recency) *
-        bulk *
-        brevity
+      let value = (27 * substance * freshness + 60 * standing + 6 * recency) * bulk * brevity
       if (statement === this.opening) value += (VALUE.useful * (1 - talk)) / (1 + index / 6)
       if (statement.channel === 'feedback') value += 10
       if (statement.decides) value = Math.max(value, 20 + 30 * recency)
       if (isLive) value += (VALUE.high * (1 - pasted)) / (1 + index / 20)
-      draft.offer([...needs, ...segments], value * scene.emphasis(passage.text))
+      const isSpent = !isLive && !statement.decides && standing < 0.3 && passage.text.length > SHORT_REPLY / 2
+      draft.offer(
+        [...needs, ...segments],
+        value * scene.emphasis(passage.text),
+        isSpent ? { unlessSaid: passage.text } : undefined,
+      )
     }
   }
 }

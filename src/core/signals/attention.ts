@@ -38,7 +38,7 @@ const HORIZON = { steps: 250, outputs: 80, reads: 6, characters: 3000 }
 
 const ESCAPE = /\\[bnstw](?![a-z])/g
 const NAME =
-  /\b[A-Za-z_][\w-]{0,60}(?:\.[a-z]{1,8})?\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|kt|swift|c|h|cpp|cs|php|sh|mdx?|jsonc?|ya?ml|toml|s?css|html|vue|sql|nix|tf|ex|lua|dart|png|svg|txt)\b|\b[A-Za-z][a-z]{0,20}(?:[A-Z][a-z]|_[A-Za-z])\w{2,40}\b/g
+  /\b[A-Za-z_][\w-]{0,60}(?:\.[a-z]{1,8})?\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|kt|swift|c|h|cpp|cs|php|sh|mdx?|jsonc?|ya?ml|toml|s?css|html|vue|sql|nix|tf|ex|lua|dart|png|svg|txt)\b|\b[A-Za-z][a-z]{0,20}(?:[A-Z][a-z]|_[A-Za-z])\w{2,40}\b|(?<![\w-])(?=[a-f]{0,8}\d)(?=\d{0,8}[a-f])[\da-f]{7,9}(?![\w-])/g
 
 function* mentionsIn(moment: Moment, stepsAgo: number): Generator<[Place, string | undefined]> {
   if (moment.kind === 'remark') return yield ['said', moment.text]

@@ -12,6 +12,13 @@ export const RULE_CERTAINTY = 0.8
 const UNKNOWN: Reading = { rule: 0.5, request: 0.3, question: 0.1, talk: 0.1, pasted: 0 }
 const UNKNOWN_LANGUAGE_SHARE = 0.6
 
+/**
+ * An outright order, such as "Never deploy on Fridays", is a rule whatever the model makes of its topic. What follows
+ * the opening must be a plain verb, which rules out "never mind", "always nice to hear" and "don't worry".
+ */
+const OUTRIGHT =
+  /^(?:[-*] |\d+[.)] )?(?:(?:and|also|but|please),? )*(?:from now on\b|(?:never|always|don'?t|do not) (?!(?:mind|worry|hesitate|bother|know|think|see|understand|get|be|feel|remember|forget|underestimate|let|panic|sweat|care|really|have|had|been|heard|seen|thought|knew|a|an|the|in|on|so|too|good|nice|great|happy|glad|here|there|i|you|we|\w+[^e]ed|\w{3,}ing)\b)[a-z-]+ \S)/i
+
 function bytesOf(base64: string): Uint8Array {
   const binary = atob(base64)
   const bytes = new Uint8Array(binary.length)
@@ -32,5 +39,13 @@ export function classify(sentence: string): Reading {
   const [rule = 0, request = 0, question = 0, talk = 0, pasted = 0] = predict(model, features)
   const enoughToTell = features.wordCount >= 3 || /[\u0590-\u1fff]{4}/.test(sentence)
   if (rule < UNKNOWN.rule && enoughToTell && unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE) return UNKNOWN
-  return { rule, request, question, talk, pasted }
+  if (rule >= RULE_CERTAINTY || !OUTRIGHT.test(sentence)) return { rule, request, question, talk, pasted }
+  const rest = (1 - RULE_CERTAINTY) / (1 - rule)
+  return {
+    rule: RULE_CERTAINTY,
+    request: request * rest,
+    question: question * rest,
+    talk: talk * rest,
+    pasted: pasted * rest,
+  }
 }

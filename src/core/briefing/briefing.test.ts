@@ -1,0 +1,149 @@
+import { readFileSync } from 'node:fs'
+import { describe, expect, it } from 'vitest'
+import { chores, compacted, section } from '../../../test/support/compacting.js'
+import {
+  call,
+  listing,
+  reasoned,
+  render,
+  say,
+  shell,
+  system,
+  turn,
+  user,
+  work,
+} from '../../../test/support/histories/index.js'
+import { compact } from '../../index.js'
+
+const audits = (count: number) =>
+  Array.from({ length: count }, (_, index) =>
+    turn(
+      `Audit table t${index}.`,
+      `Table t${index} lacks an index on column c${index}, so ${index} queries scan it.`,
+      1,
+    ),
+  ).flat()
+
+describe('a briefing', () => {
+  it('of the bundled example reads as a whole', () => {
+    const history = JSON.parse(readFileSync(new URL('../../../examples/refund-bug.json', import.meta.url), 'utf8'))
+    expect(compact(history, { budget: 1500 }).text).toMatchSnapshot()
+  })
+
+  it('keeps a list whole or not at all, at any budget', () => {
+    const items = Array.from(
+      { length: 9 },
+      (_, index) =>
+        `${index + 1}. **Idea ${index + 1}.** It would help with the cache in ways that take a while to explain.`,
+    )
+    const script = [...turn('What could we improve?', `I found nine things:\n\n${items.join('\n')}`), ...chores(3)]
+    const counts = [250, 300, 350, 400, 500, 800].map(
+      (budget) => compacted(script, { budget }).text.match(/\d\. Idea \d/g)?.length ?? 0,
+    )
+    expect(new Set(counts)).toEqual(new Set([0, 9]))
+  })
+
+  it('drops narration, pleasantries and repetition', () => {
+    const finding = 'The leak is in `openStream`, because it never closes the socket.'
+    const reply = `You're absolutely right! Let me look at it again. ${finding} Let me know if you need more.`
+    const history = section(
+      compacted([...turn('Find the leak.', reply), ...turn('Say it again.', finding), ...chores(2)]),
+      'History',
+    )
+    expect(history.split(finding)).toHaveLength(2)
+    expect(history).not.toMatch(/absolutely|Let me/)
+  })
+
+  it('favours the focus when room is short', () => {
+    const script = [...chores(1), ...turn('Check the mailer.', 'The mailer retries on port 2525.'), ...audits(60)]
+    expect(compacted(script, { budget: 600 }).text).not.toContain('port 2525')
+    expect(compacted(script, { budget: 600, focus: 'mailer' }).text).toContain('port 2525')
+  })
+
+  it('uses a large budget where there is something to say', () => {
+    const script = audits(900)
+    for (const budget of [1000, 20_000])
+      expect(compacted(script, { budget }).receipt.tokensAfter / budget).toBeGreaterThan(0.95)
+  })
+})
+
+describe('the tail', () => {
+  it('is an unanswered message, with its image, also where it shares a message with results', () => {
+    const history = render(
+      [user('Look around.'), ...work(8), reasoned(shell('ls', 'a.ts')), user('What is this?', { image: true })],
+      'anthropic',
+    )
+    const { messages } = compact(history, { budget: 2500 })
+    expect(messages.at(-1)).toMatchObject({
+      role: 'user',
+      content: expect.arrayContaining([expect.objectContaining({ type: 'image' })]),
+    })
+    expect(JSON.stringify(messages)).not.toMatch(/tool_result|signature/)
+  })
+
+  it('holds results that the model has not seen, or the briefing does where reasoning is bound', () => {
+    const unseen = call('read_file', { path: 'big.ts' }, listing(77, 60))
+    const kept = compacted([user('Read on.'), ...work(30), unseen], { budget: 6000 })
+    const folded = compacted([user('Read on.'), ...work(30), reasoned(unseen)], { budget: 6000 })
+    expect([kept.messages.length, folded.messages.length]).toEqual([3, 1])
+    for (const { text } of [kept, folded]) expect(text).toContain('part77n59 ')
+  })
+
+  it.each(['x', ''])('cuts a result larger than the budget between characters', (start) => {
+    const { text } = compacted([user('Show it.'), shell('./emoji', `${start}${'🚀'.repeat(20_000)}`)])
+    expect(text).toContain('Show it.')
+    expect(text.isWellFormed()).toBe(true)
+  })
+
+  it('gives way to a call that never got its result', () => {
+    const history = render([user('Read on.'), ...work(8), shell('make', '')], 'openai-chat').slice(0, -1)
+    expect(compact(history, { budget: 1000 }).text).toContain('Call (no result): $ make')
+  })
+})
+
+describe('a result', () => {
+  it('is unchanged where an image is large only in bytes', () => {
+    const history = [
+      {
+        role: 'user',
+        content: [{ type: 'image_url', image_url: { url: `data:image/png;base64,${'QUJD'.repeat(500_000)}` } }],
+      },
+    ]
+    expect(compact(history)).toMatchObject({ status: 'unchanged', messages: history })
+  })
+
+  it('is refused, with what takes the space and the least budget that would do', () => {
+    const history = render(
+      [system('Follow the refund policy to the letter. '.repeat(300)), ...chores(5)],
+      'openai-chat',
+    )
+    const { status, messages, receipt } = compact(history, { budget: 1000 })
+    expect({ status, messages }).toEqual({ status: 'refused', messages: history })
+    expect(receipt.refusal?.space.system).toBeGreaterThan(2000)
+    const needed = receipt.refusal?.budgetNeeded ?? 0
+    expect([needed - 1, needed].map((budget) => compact(history, { budget }).status)).toEqual(['refused', 'compacted'])
+    expect(compact(history, { budget: needed }).messages[0]).toBe(history[0])
+  })
+
+  it('is refused where it cannot be made small enough', () => {
+    const history = render(
+      [user('Hello.'), say('Hi.'), user('Summarise: '.padEnd(9000, 'all work and no play '))],
+      'openai-chat',
+    )
+    expect(compact(history, { budget: 1000 }).receipt.refusal?.reason).toMatch(/cannot be made 30% smaller/)
+  })
+
+  it('counts what was kept and shed', () => {
+    const { kinds } = compacted([
+      ...turn('Never use tabs. Tidy up.', 'Tidied.'),
+      ...chores(2),
+      user('Go on.'),
+      ...work(2),
+    ]).receipt
+    expect(kinds).toMatchObject({
+      rules: { kept: 1, shed: 0 },
+      openRequests: { kept: 1, shed: 0 },
+      calls: { kept: 2, shed: 9 },
+    })
+  })
+})
