@@ -1,15 +1,17 @@
-import { classify, RULE_CERTAINTY } from '../src/core/speech/classify.js'
+import { classify, isRule } from '../src/core/speech/classify.js'
 import { type Example, readExamples } from './examples.js'
 
 const MAIN_LANGUAGES = ['zh', 'ja', 'ko', 'es', 'de', 'fr', 'pt', 'ru', 'it']
 const rounded = (share: number) => Number(share.toFixed(3))
 
 function score(examples: Example[], others: Example[] = examples) {
-  const certainties = (list: Example[]) => list.map(({ text }) => classify(text).rule)
-  const rules = certainties(examples.filter(({ label }) => label === 'rule'))
-  const rest = certainties(others.filter(({ label }) => label !== 'rule'))
-  const protectedShare = (list: number[]) => rounded(list.filter((each) => each >= RULE_CERTAINTY).length / list.length)
-  const wins = rules.reduce((sum, rule) => sum + rest.filter((other) => rule > other).length, 0)
+  const judged = (list: Example[]) =>
+    list.map(({ text }) => ({ certainty: classify(text).rule, isProtected: isRule(text, classify(text)) }))
+  const rules = judged(examples.filter(({ label }) => label === 'rule'))
+  const rest = judged(others.filter(({ label }) => label !== 'rule'))
+  const protectedShare = (list: typeof rules) =>
+    rounded(list.filter(({ isProtected }) => isProtected).length / list.length)
+  const wins = rules.reduce((sum, rule) => sum + rest.filter((other) => rule.certainty > other.certainty).length, 0)
   return {
     rules: rules.length,
     rulesProtected: protectedShare(rules),

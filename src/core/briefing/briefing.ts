@@ -1,6 +1,7 @@
 import { textTokens } from '../tokens/text-tokens.js'
 import { Draft, type Segment } from './draft.js'
-import { type Frame, render } from './render.js'
+import type { Frame } from './frame.js'
+import { render } from './render.js'
 import type { Scene } from './scene.js'
 import { Selection } from './select.js'
 import { draftOwed, draftState } from './state.js'

@@ -8,7 +8,8 @@ import { outline, type Span, type Unit } from './outline.js'
 import type { Scene } from './scene.js'
 
 const CONCLUDES =
-  /\b(?:because|root cause|caus(?:e[ds]?|ing)|the (?:issue|problem|bug|fix|reason|culprit|key)|turns out|confirmed|means|so (?:the|it|we|that)|instead|rather than|decided|chose|deliberately|intentional\w*|fixed|committed|pushed|merged|created|renamed|reverted|fail(?:s|ed|ing)|pass(?:es|ed|ing)?|still|remain\w*|not yet|left|deferred|blocked|cannot|can't|doesn't|didn't|won't|never|must|note|caveat|however|but|recommend|hypothesis|likely|next step)\b|因為|因为|原因|修正|完成/i
+  /\b(?:because|since|due to|requires?|real (?:reason|issue|cause)|rules? out|root cause|caus(?:e[ds]?|ing)|the (?:issue|problem|bug|fix|reason|culprit|key)|turns out|confirmed|means|so (?:the|it|we|that)|instead|rather than|decided|chose|deliberately|intentional\w*|fixed|committed|pushed|merged|created|renamed|reverted|fail(?:s|ed|ing)|pass(?:es|ed|ing)?|still|remain\w*|not yet|left|deferred|blocked|cannot|can't|doesn't|didn't|won't|never|must|note|caveat|however|but|recommend|hypothesis|likely|next step)\b|因為|因为|原因|修正|完成/i
+const GIVES_REASON = /\b(?:because|since|so that|to avoid|otherwise)\b/i
 const SPECIFIC = /`|\d|\w\.\w|[a-z][A-Z]|_/
 const FINDING = 0.85
 /** Of a longer text, only this much from each end is looked at. */
@@ -18,10 +19,11 @@ export interface ProseOptions {
   value: number
   /** What must be shown for any of it to make sense. */
   needs: Segment[]
-  /** It is the last thing said, so what it asks or says that it will do still stands. */
-  isLatest: boolean
-  /** It was said on the way to a reply that has since come, so only findings are worth keeping. */
-  findingsOnly?: boolean
+  /**
+   * Of the `latest` text even what it asks or says that it will do still stands, and of a `recent` one what it asks.
+   * Of a `spent` one, said on the way to a reply that has since come, only the findings matter.
+   */
+  age: 'latest' | 'recent' | 'past' | 'spent'
   source: object
 }
 
@@ -42,8 +44,12 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
   let position = 0
   for (const unit of units) {
     const text = unit.spans.map((span) => span.text).join(' ')
-    const worth = worthOf(unit, text, options.isLatest)
-    if (worth === 0 || (options.findingsOnly && (worth < FINDING || text.length < 60))) continue
+    const worth = worthOf(unit, text, options.age)
+    if (
+      worth === 0 ||
+      (options.age === 'spent' && (worth < FINDING || text.length < 60 || (unit.kind === 'list' && text.length > 600)))
+    )
+      continue
     const place = position === 0 ? 1.35 : unit === units.at(-1) ? 1 : 0.55 + 0.45 / (1 + position / 6)
     position++
     const parts = [...unit.needs, ...unit.spans].map((span) => segments.get(span) as Segment)
@@ -53,12 +59,14 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
   }
 }
 
-function worthOf({ kind, spans }: Unit, text: string, isLatest: boolean): number {
-  if (kind === 'code') return 0.3
+function worthOf({ kind, spans }: Unit, text: string, age: ProseOptions['age']): number {
+  const isLatest = age === 'latest'
+  if (kind === 'code') return age === 'past' ? 0.2 : 0.35
+  if (kind === 'list' && age === 'past' && spans.every((span) => /^- \[[A-Z]\]/.test(span.text))) return 0
   if (kind === 'list') return (CONCLUDES.test(text) ? 0.95 : 0.85) * (text.length > 900 ? 0.85 : 1)
   if (isPleasantry(text)) return 0
-  if (isQuestion(text)) return isLatest ? 1.3 : 0.15
-  if (announcesWork(text)) return isLatest ? 1.1 : CONCLUDES.test(text) && text.length > 90 ? 0.35 : 0
+  if (isQuestion(text)) return isLatest ? 1.3 : age === 'recent' ? 1 : 0
+  if (announcesWork(text)) return isLatest ? 1.1 : GIVES_REASON.test(text) && text.length > 90 ? FINDING : 0
   // A lead-in is shown with what it leads to.
   if (/[:：]$/.test(text) && text.length < 80) return isLatest ? 0.4 : 0
   const worth = 0.55 + (CONCLUDES.test(text) ? 0.3 : 0) + (SPECIFIC.test(text) ? 0.15 : 0) + (spans[0]?.bold ? 0.12 : 0)

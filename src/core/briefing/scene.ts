@@ -1,6 +1,6 @@
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
-import type { Moment } from '../ledger/moment.js'
+import { lengthOf, type Moment, type Statement } from '../ledger/moment.js'
 import { contentWords, coverage } from '../text/words.js'
 import type { Step } from '../work/step.js'
 
@@ -12,8 +12,11 @@ export interface Scene {
   moments: Moment[]
   /** Index of the first message of the tail. */
   tailStart: number
+  hasTail: boolean
   /** The reference at which the last turn starts. */
   turnStart: number
+  /** The same for the Now section, which takes in the turn before where the last one leans on it. */
+  nowStart: number
   /** Steps whose results the model has not seen. */
   unseen: ReadonlySet<Step>
   budget: number
@@ -33,15 +36,21 @@ export const isReply = (moment: Moment | undefined, standing: Standing): boolean
 const HALF_RECENT_TURNS = 2.5
 const ENTRIES_PER_TURN = 50
 const FOCUS_FACTOR = 3
+/** A request shorter than this is hard to follow without the exchange before it. */
+const LEANING_REQUEST = 160
 
 export function sceneOf(
   fold: Fold,
   standing: Standing,
-  options: Pick<Scene, 'tailStart' | 'budget'> & { focus?: string; unseenFrom: number },
+  options: Pick<Scene, 'tailStart' | 'hasTail' | 'budget'> & { focus?: string; unseenFrom: number },
 ): Scene {
   const all = fold.dialogue.moments
   const lastStatement = all.findLast(({ kind }) => kind === 'statement')?.ref ?? 0
-  const turnEnds = all.filter((moment) => isReply(moment, standing) && moment.ref < lastStatement).map(({ ref }) => ref)
+  const turnEnds = fold.dialogue.turnEnds.filter((ref) => ref < lastStatement)
+  const turnStart = (turnEnds.at(-1) ?? 0) + 1
+  const opener = all.find((moment): moment is Statement => moment.kind === 'statement' && moment.ref >= turnStart)
+  const isInTail = opener !== undefined && opener.message >= options.tailStart
+  const leans = opener !== undefined && (opener.question !== undefined || lengthOf(opener.passages) < LEANING_REQUEST)
   const moments = all.filter(({ message }) => message < options.tailStart)
   const focus = contentWords(options.focus ?? '')
   return {
@@ -51,11 +60,13 @@ export function sceneOf(
     tailStart: options.tailStart,
     budget: options.budget,
     hasTools: all.some(({ kind }) => kind === 'step'),
-    inProgress: !isReply(
-      all.findLast((moment) => moment.kind !== 'step' || !moment.byHuman),
-      standing,
-    ),
-    turnStart: (turnEnds.at(-1) ?? 0) + 1,
+    inProgress:
+      !standing.reply &&
+      (all.findLast((moment) => moment.kind !== 'step' || !moment.byHuman)?.ref ?? 0) >
+        (fold.dialogue.turnEnds.at(-1) ?? 0),
+    hasTail: options.hasTail,
+    turnStart,
+    nowStart: isInTail || (leans && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart,
     unseen: new Set(
       moments.filter(
         (moment): moment is Step =>

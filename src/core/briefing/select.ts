@@ -1,11 +1,13 @@
+import { redact } from '../secrets/redact.js'
+import { isQuote } from '../text/briefing-lines.js'
 import { textTokens } from '../tokens/text-tokens.js'
 import { type Block, type Piece, type Segment, VALUE } from './draft.js'
 import { blockHead, HEADINGS } from './render.js'
 
-/** The most that each kind of piece may take of the budget. */
-const QUOTAS = { names: 0.05, unseen: 0.5 }
-/** More bare names than this are noise, however large the budget. */
-const MOST_NAME_TOKENS = 260
+/** The most that names and unseen results may take of the budget. */
+const QUOTAS = { names: Number(process.env.Q ?? 0.05), unseen: 0.5 }
+/** More names than this are noise, however large the budget. */
+const MOST_NAME_TOKENS = 200
 /** A text with more of its phrases than this already in the briefing adds nothing. */
 const REPEATED_SHARE = 0.6
 /** No piece is smaller, so with less room than this the search is over. */
@@ -34,11 +36,8 @@ export class Selection {
   private shownText = ''
 
   constructor(pieces: readonly Piece[], budget: number) {
-    const hasNames = pieces.some(({ quota }) => quota === 'names')
-    this.quotaLeft = {
-      names: hasNames ? Math.min(MOST_NAME_TOKENS, QUOTAS.names * budget) : 0,
-      unseen: QUOTAS.unseen * budget,
-    }
+    const names = pieces.some(({ quota }) => quota === 'names') ? Math.min(MOST_NAME_TOKENS, QUOTAS.names * budget) : 0
+    this.quotaLeft = { names, unseen: QUOTAS.unseen * budget }
     this.waiting = pieces.filter(({ value }) => value !== VALUE.required).sort((a, b) => b.value - a.value)
     for (const piece of pieces) if (piece.value === VALUE.required) this.take(piece, 0)
   }
@@ -101,6 +100,8 @@ export class Selection {
   private take({ segments, quota }: Piece, cost: number): void {
     for (const segment of segments) {
       if (this.chosen.has(segment)) continue
+      // The human's words are redacted as a whole message. The rest was cut and joined since, so is looked at again.
+      if (!isQuote(segment.block)) segment.text = redact(segment.text)
       this.chosen.add(segment)
       this.opened.add(segment.block).add(segment.block.section)
       this.shownText += `${segment.text}\n`

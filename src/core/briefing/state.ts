@@ -31,12 +31,28 @@ export function draftOwed(draft: Draft, scene: Scene): void {
   const todos = facts
     .list('Todo')
     .sort((a, b) => Number(/^#(\d+)/.exec(a.subject)?.[1] ?? 0) - Number(/^#(\d+)/.exec(b.subject)?.[1] ?? 0))
-  const hasOpenTodos = todos.some(isOpenTodo)
-  for (const todo of todos) {
-    if (isOpenTodo(todo)) offerFact(draft, scene, 'owed', todo, VALUE.required)
-    else if (todo.state === 'done')
-      offerFact(draft, scene, 'state', todo, (hasOpenTodos ? 10 : 3) + 12 * scene.recency(todo.ref))
+  const { turnEnds } = scene.fold.dialogue
+  for (const todo of todos.filter(isOpenTodo)) {
+    const idleTurns = turnEnds.filter((ref) => ref > todo.ref).length
+    const state =
+      idleTurns > 2 && todo.state === 'in progress'
+        ? `${todo.state}; not updated for ${idleTurns} turns, so likely out of date`
+        : todo.state
+    const line = offerFact(
+      draft,
+      scene,
+      'owed',
+      { ...todo, state },
+      VALUE.required,
+      state === todo.state ? 10 + VALUE.useful * scene.recency(todo.ref) : 0,
+    )
+    line.source = todo
   }
+  // What is done matters as the rest of a list that is still being worked on.
+  const isCurrent = ({ ref }: Fact) =>
+    ref >= scene.nowStart || todos.some((todo) => isOpenTodo(todo) && scene.recency(todo.ref) > 0.4)
+  for (const todo of todos.filter((each) => each.state === 'done' && isCurrent(each)))
+    offerFact(draft, scene, 'owed', todo, 8 + 14 * scene.recency(todo.ref))
   const plan = facts.get('Plan')
   if (plan) draftPlan(draft, scene, plan)
 }
@@ -48,15 +64,23 @@ function draftPlan(draft: Draft, scene: Scene, plan: Fact): void {
   const isItsTodo = ({ since = 0 }: Fact) => since > plan.ref && since < (reportedBack?.ref ?? 0)
   const isLive =
     plan.state === 'approved' && (!reportedBack || work.facts.list('Todo').filter(isOpenTodo).some(isItsTodo))
+  // A plan that was turned down says nothing once the talk has moved on.
+  if (reportedBack && plan.state === 'not approved') return
   const state = plan.state === 'approved' && !isLive ? REPORTED_BACK : plan.state
-  const block = draft.block({ section: isLive ? 'owed' : 'state', ref: plan.ref, label: 'Plan', state })
+  const isRecent = plan.ref >= scene.nowStart
+  const block = draft.block({
+    section: isLive ? 'owed' : isRecent ? 'state' : 'history',
+    ref: plan.ref,
+    label: 'Plan',
+    state,
+  })
   const title = draft.segment(block, defused(plan.subject), 'run', plan)
   draft.offer([title], isLive ? VALUE.vital : VALUE.useful)
-  const value = isLive ? 1.3 * VALUE.useful : reportedBack ? 4 + 10 * scene.recency(plan.ref) : 12
+  const value = isLive ? 1.3 * VALUE.useful : 4 + 10 * scene.recency(plan.ref)
   draftProse(draft, scene, block, (plan.lines ?? []).join('\n'), {
     value,
     needs: [title],
-    isLatest: false,
+    age: isLive || isRecent ? 'recent' : 'spent',
     source: plan,
   })
 }

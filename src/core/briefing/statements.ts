@@ -5,130 +5,140 @@ import { defused, PASTE } from '../text/briefing-lines.js'
 import { GAP, splitLines } from '../text/clip.js'
 import { isQuestion } from '../text/sentences.js'
 import { type Block, type Draft, type Section, type Segment, VALUE } from './draft.js'
+import { passageValues } from './passage-value.js'
 import type { Scene } from './scene.js'
 
-/** A sentence with one of these leans on the sentence before it. */
+/** A sentence with one of these leans on what came before it. */
 const POINTS_BACK = /\b(?:that|this|it|them|those|these|there)\b/i
 /** A message this short is quoted whole beside its rule, not split over two sections. */
 const SHORT_MESSAGE = 240
 const SHORT_REPLY = 40
-/** The human's words fit easily up to this many characters for each token of the budget. */
-const HUMAN_CHARACTERS_PER_TOKEN = 2
+
+const asks = ({ reading }: Passage) => reading.request + reading.question
 
 /** Offers the human's words: rules and choices in a section of their own, the rest where it was said. */
 export class StatementDrafter {
   private readonly rules = new Map<Passage, Rule>()
-  private readonly lifts = new Set<Passage>()
+  /** The rules that each passage ended. */
+  private readonly endings = new Map<Passage, Passage[]>()
   private readonly segments = new Map<Passage, Segment>()
-  private readonly opening: Statement | undefined
-  /** 1 where all the human's words fit with room to spare; towards 0, old ones must make way. */
-  private readonly roominess: number
+  private readonly valuesOf: ReturnType<typeof passageValues>
 
   constructor(
     private readonly draft: Draft,
     private readonly scene: Scene,
   ) {
     for (const rule of scene.fold.rules.all) {
+      const ending = rule.endedBy?.passage
       this.rules.set(rule.passage, rule)
-      if (rule.endedBy) this.lifts.add(rule.endedBy.passage)
+      if (ending) this.endings.set(ending, [...(this.endings.get(ending) ?? []), rule.passage])
     }
-    const statements = scene.moments.filter((moment) => moment.kind === 'statement')
-    const typed = statements.reduce(
-      (length, { passages }) => length + lengthOf(passages.filter(({ pasted }) => !pasted)),
-      0,
-    )
-    this.opening = statements[0]
-    this.roominess = Math.min(1, (scene.budget * HUMAN_CHARACTERS_PER_TOKEN) / (typed + 1))
+    this.valuesOf = passageValues(scene)
   }
 
   /** Returns what must be shown for a reply to this statement to make sense. `context` is the same for the statement. */
   add(statement: Statement, context: Segment[]): Segment[] {
     const { draft, scene } = this
     const isOpen = scene.standing.open.includes(statement)
-    const isCurrent = statement.ref >= scene.turnStart
-    const home: Section = isCurrent ? 'now' : isOpen ? 'owed' : 'history'
-    const moved = home === 'history' ? this.movedToRules(statement) : new Set<Passage>()
+    const isLive = isOpen || statement.ref >= scene.turnStart
+    const home: Section = statement.ref >= scene.nowStart ? 'now' : isOpen ? 'owed' : 'history'
+    const moved = isLive ? new Set<Passage>() : this.movedToRules(statement)
     const question = this.draftQuestion(statement, moved.has(statement.passages[0] as Passage) ? 'rules' : home)
     const needs = [...context, ...question.needed]
-    const blocks = new Map<string, Block>()
-    let previous: Block | undefined
-    for (const passage of statement.passages) {
-      const rule = this.rules.get(passage)
-      const ended = rule?.endedBy && `${rule.state} by ${rule.endedBy.statement.ref}`
-      const section = moved.has(passage) ? 'rules' : home
-      const state = ended ?? (isOpen ? 'open' : stateOf(statement, isCurrent))
-      const key = `${section} ${state}`
-      const block = blocks.get(key) ?? draft.block({ section, ref: statement.ref, label: 'User', state })
-      blocks.set(key, block)
-      const segment = draft.segment(
-        block,
-        passage.pasted ? PASTE + passage.text : passage.text,
-        passage.startsLine ? 'line' : 'run',
-        passage,
-      )
-      segment.afterGap = previous !== undefined && previous !== block
-      this.segments.set(passage, segment)
-      previous = block
+    this.draftPassages(statement, isOpen ? 'open' : stateOf(statement, home), (passage) =>
+      moved.has(passage) ? 'rules' : home,
+    )
+
+    if (isOpen) {
+      const owed = requestPassages(statement).filter((passage) => !this.rules.get(passage)?.endedBy)
+      draft.offer([...question.needed, ...this.segmentsOf(owed)], VALUE.required)
     }
-    const owed = isOpen ? requestPassages(statement) : []
-    if (isOpen)
+    const values = this.valuesOf(statement, isLive)
+    let main: Passage | undefined
+    for (const [index, passage] of statement.passages.entries()) {
+      if (this.isPaired(passage)) continue
+      const { text, reading, pasted } = passage
+      const segments = this.segmentsOf([passage])
+      if (this.rules.has(passage)) draft.offer(segments, VALUE.required)
+      const isSpent = !isLive && !statement.decides && reading.rule < 0.3 && text.length > SHORT_REPLY / 2
       draft.offer(
-        [...question.needed, ...this.segmentsOf(owed.filter((passage) => !this.rules.get(passage)?.endedBy))],
-        VALUE.required,
+        [...needs, ...segments],
+        (values[index] ?? 0) * scene.emphasis(text),
+        isSpent ? { unlessSaid: text } : undefined,
       )
-    this.offerPassages(statement, isOpen || isCurrent, needs)
-    const typed = statement.passages.filter((passage) => !passage.pasted && !this.isPaired(passage))
-    const asks = ({ reading }: Passage) => reading.request + reading.question
-    const main = typed.reduce((best, passage) => (best && asks(best) >= asks(passage) ? best : passage), typed[0])
-    const shown = main ? [...needs, ...this.segmentsOf([main])] : []
-    if (main) draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 10 + 16 * scene.recency(statement.ref))
+      if (!pasted && (!main || asks(passage) > asks(main))) main = passage
+    }
+    if (!main) return []
+    const shown = [...needs, ...this.segmentsOf([main])]
+    draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 8 + 16 * scene.recency(statement.ref))
     return shown
   }
 
   /** A rule that has ended is shown only with the words that ended it. Call once every statement is added. */
   pairEndedRules(): void {
-    const pairs = new Map<Passage, Passage[]>()
-    for (const { passage, endedBy } of this.scene.fold.rules.all) {
-      if (endedBy) pairs.set(endedBy.passage, [...(pairs.get(endedBy.passage) ?? []), passage])
-    }
-    const withItsEnd = (passage: Passage): Passage[] => {
-      const next = this.rules.get(passage)?.endedBy?.passage
-      return next ? [passage, ...withItsEnd(next)] : [passage]
-    }
-    for (const [ending, ended] of pairs) {
+    const owed = new Set(this.scene.standing.open.flatMap(({ passages }) => passages))
+    for (const [ending, ended] of this.endings) {
+      const passages = [...ended]
+      for (let next: Passage | undefined = ending; next; next = this.rules.get(next)?.endedBy?.passage)
+        passages.push(next)
+      // The new value makes sense without the old one. A lift does not without its rule.
       const isReplacement = this.rules.get(ended[0] as Passage)?.state === 'replaced'
-      const isShown =
-        this.rules.get(ending)?.state === 'active' ||
-        this.scene.standing.open.some(
-          ({ passages }) => passages.includes(ending) || passages.includes(ended[0] as Passage),
-        )
-      const value = isReplacement && !this.isOwed(ended) ? VALUE.useful : isShown ? VALUE.required : VALUE.vital
-      this.draft.offer(this.segmentsOf([...ended, ...withItsEnd(ending)]), value)
+      const endingStays = owed.has(ending) || this.rules.get(ending)?.state === 'active'
+      const mustStay = ended.some((passage) => owed.has(passage)) || (endingStays && !isReplacement)
+      this.draft.offer(
+        this.segmentsOf(passages),
+        mustStay ? VALUE.required : isReplacement ? VALUE.useful : VALUE.vital,
+      )
+    }
+  }
+
+  private draftPassages(
+    { passages, ref }: Statement,
+    ownState: string | undefined,
+    sectionOf: (passage: Passage) => Section,
+  ): void {
+    const blocks = new Map<string, Block>()
+    let previous: Block | undefined
+    for (const passage of passages) {
+      const rule = this.rules.get(passage)
+      const section = sectionOf(passage)
+      const state = rule?.endedBy
+        ? `${rule.state} by ${rule.endedBy.statement.ref}`
+        : section === 'rules' && ownState === 'answered'
+          ? undefined
+          : ownState
+      const block = blocks.get(section + state) ?? this.draft.block({ section, ref, label: 'User', state })
+      blocks.set(section + state, block)
+      const segment = this.draft.segment(
+        block,
+        (passage.pasted ? PASTE : '') + passage.text,
+        passage.startsLine ? 'line' : 'run',
+        passage,
+      )
+      segment.afterGap = passage.afterGap || (previous !== undefined && previous !== block)
+      this.segments.set(passage, segment)
+      previous = block
     }
   }
 
   /** A short reply needs what it picks, or else the question. A longer one can do without. */
-  private draftQuestion(
-    { question, ref, passages, channel }: Statement,
-    section: Section,
-  ): { all: Segment[]; needed: Segment[] } {
+  private draftQuestion({ question, ref, passages, channel }: Statement, section: Section) {
     if (question === undefined) return { all: [], needed: [] }
     const block = this.draft.block({ section, ref, label: 'Asked', separator: GAP })
     const all = defused(question)
       .split(GAP)
       .map((part) => this.draft.segment(block, part))
     const options = all.filter(({ text }) => !isQuestion(text))
-    if (options.length > 0) return { all, needed: options }
-    return { all, needed: lengthOf(passages) <= (channel === 'answer' ? 2 * SHORT_REPLY : SHORT_REPLY) ? all : [] }
-  }
-
-  private isOwed(passages: Passage[]): boolean {
-    return this.scene.standing.open.some((request) => passages.some((passage) => request.passages.includes(passage)))
+    const leans = channel === 'answer' || POINTS_BACK.test(passages[0]?.text ?? '')
+    return {
+      all,
+      needed: options.length > 0 ? options : lengthOf(passages) <= (leans ? 2 : 1) * SHORT_REPLY ? all : [],
+    }
   }
 
   private isPaired(passage: Passage): boolean {
     const rule = this.rules.get(passage)
-    return rule ? rule.state !== 'active' : this.lifts.has(passage)
+    return rule ? rule.state !== 'active' : this.endings.has(passage)
   }
 
   private segmentsOf(passages: Passage[]): Segment[] {
@@ -136,70 +146,29 @@ export class StatementDrafter {
   }
 
   private movedToRules({ passages, decides }: Statement): Set<Passage> {
-    const isRule = (passage?: Passage) => passage !== undefined && (this.rules.has(passage) || this.lifts.has(passage))
+    const isRule = (passage?: Passage) =>
+      passage !== undefined && (this.rules.has(passage) || this.endings.has(passage))
     if (decides) return new Set(passages)
     if (!passages.some(isRule)) return new Set()
     const isShort = lengthOf(passages) <= SHORT_MESSAGE
+    const firstRequest = passages.findIndex((passage) => !isRule(passage) && asks(passage) >= 0.5)
     return new Set(
       passages.filter((passage, index) => {
-        const next = passages[index + 1]
+        const [before, next] = [passages[index - 1], passages[index + 1]]
+        if (isRule(passage) || (isRule(before) && before?.text.endsWith(':'))) return true
         const leadsIn = isRule(next) && (passage.text.endsWith(':') || POINTS_BACK.test(next?.text ?? ''))
-        const followsColon = isRule(passages[index - 1]) && passages[index - 1]?.text.endsWith(':')
-        return (
-          isRule(passage) ||
-          followsColon ||
-          ((isShort || leadsIn) && passage.reading.request + passage.reading.question < 0.5)
-        )
+        // What comes ahead of a request is its background, and stays with it.
+        return asks(passage) < 0.5 && (leadsIn || (isShort && index > firstRequest))
       }),
     )
   }
-
-  private offerPassages(statement: Statement, isLive: boolean, needs: Segment[]): void {
-    const { draft, scene } = this
-    const recency = scene.recency(statement.ref)
-    const typedCount = statement.passages.filter(({ pasted }) => !pasted).length
-    let pastedSoFar = 0
-    for (const [index, passage] of statement.passages.entries()) {
-      if (this.isPaired(passage)) continue
-      const segments = this.segmentsOf([passage])
-      if (this.rules.has(passage)) draft.offer(segments, VALUE.required)
-      if (passage.pasted) {
-        const value =
-          ((isLive ? VALUE.high : 3 + 12 * recency) * scene.emphasis(passage.text)) /
-          (1 + pastedSoFar++ / 2) /
-          Math.max(1, passage.text.length / 200) ** 0.5
-        draft.offer([...needs, ...segments], value)
-        continue
-      }
-      const { rule, talk, question, pasted } = passage.reading
-      const before = statement.passages[index - 1]
-      // The items under "Three rules:" are as likely to be rules as that line is.
-      const standing = Math.max(rule, before?.text.endsWith(':') ? before.reading.rule : 0)
-      // People make small talk in chats. What sounds like it to an agent is mostly a verdict on its work.
-      const substance = 1 - (scene.hasTools ? 0.2 : 0.55) * talk - 0.35 * question - 0.6 * pasted
-      const freshness = this.roominess + (1 - this.roominess) * (0.4 + 0.6 * recency)
-      const bulk = typedCount > 20 ? 0.75 : 1
-      const brevity = Math.min(1.2, (80 / passage.text.length) ** 0.2)
-      let value = (27 * substance * freshness + 60 * standing + 6 * recency) * bulk * brevity
-      if (statement === this.opening) value += (VALUE.useful * (1 - talk)) / (1 + index / 6)
-      if (statement.channel === 'feedback') value += 10
-      if (statement.decides) value = Math.max(value, 20 + 30 * recency)
-      if (isLive) value += (VALUE.high * (1 - pasted)) / (1 + index / 20)
-      const isSpent = !isLive && !statement.decides && standing < 0.3 && passage.text.length > SHORT_REPLY / 2
-      draft.offer(
-        [...needs, ...segments],
-        value * scene.emphasis(passage.text),
-        isSpent ? { unlessSaid: passage.text } : undefined,
-      )
-    }
-  }
 }
 
-function stateOf({ cancelled, channel, decides }: Statement, isCurrent: boolean): string | undefined {
+function stateOf({ cancelled, channel, decides }: Statement, home: Section): string | undefined {
   if (cancelled) return 'cancelled'
   if (channel === 'answer') return 'chose'
   if (channel === 'feedback') return 'on rejecting the call'
-  return decides ? 'picked' : isCurrent ? 'answered' : undefined
+  return decides ? 'decided' : home === 'now' ? 'answered' : undefined
 }
 
 /** Pins keep their own line breaks and indentation. */

@@ -1,8 +1,10 @@
 import { OUTCOME_WORDS } from '../ledger/read-back.js'
 import { DATA, defused } from '../text/briefing-lines.js'
+import { inParts } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
 import { checksIn } from '../work/checks.js'
 import { describe, relativeTo } from '../work/describe.js'
+import { changesBy } from '../work/files.js'
 import { firstLines, keyLines, outputLines } from '../work/key-lines.js'
 import { type Command, gitArguments, onlyLooks } from '../work/shell.js'
 import type { Step } from '../work/step.js'
@@ -15,6 +17,8 @@ const SHOWN_ELSEWHERE = new Set(['set-todos', 'add-todo', 'update-todo', 'ignore
 const CHANGES_THINGS =
   /(?:^|[_-])(?:create|update|delete|remove|cancel|book|send|save|post|set|add|modify|exchange|return|transfer)/i
 const CHARACTERS_PER_TOKEN = 4
+/** A longer line is broken up, so that its start can be kept. */
+const LINE_LENGTH = 240
 
 export function dataSegments(draft: Draft, scene: Scene, block: Block, lines: string[]): Segment[] {
   return lines.map((line) => draft.segment(block, DATA + defused(relativeTo(scene.fold.work.folder, line)), 'mark'))
@@ -39,8 +43,15 @@ function leftAMark({ role, commands, outcome, byHuman }: Step): boolean {
   return acts.length > 0 && checksIn(commands).length === 0
 }
 
-export const isWorthShowing = (step: Step, isCurrent: boolean): boolean =>
-  step.outcome === 'rejected' || (isCurrent ? !SHOWN_ELSEWHERE.has(step.role) : leftAMark(step))
+/** In a turn that is under way, this many of the last steps are shown even if they only looked at something. */
+const LAST_STEPS = 8
+
+/** `stepsAgo` is given for a step of the turn that is under way. */
+export function isWorthShowing(step: Step, stepsAgo?: number): boolean {
+  if (stepsAgo === undefined) return leftAMark(step)
+  if (SHOWN_ELSEWHERE.has(step.role)) return false
+  return stepsAgo < LAST_STEPS || leftAMark(step) || changesBy(step).length > 0
+}
 
 /** What a step is worth once its turn has moved on. */
 function lastingValue(step: Step, scene: Scene): number {
@@ -71,7 +82,7 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
   // A command that keeps being run is one that the agent will want again.
   const isHabit = times > 1 && step.role === 'shell' && leftAMark(step)
   const block = draft.block({
-    section: isCurrent ? 'now' : isHabit ? 'working' : 'history',
+    section: isCurrent || (step.ref >= scene.nowStart && !isHabit) ? 'now' : isHabit ? 'working' : 'history',
     ref: step.ref,
     label: 'Call',
     state,
@@ -86,13 +97,14 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
   if (step.outcome === 'rejected' || step.role === 'fetch' || check) return head
   const isChange = step.role === 'edit' || step.role === 'write' || step.role === 'patch'
   if (isChange && step.outcome === 'ok') {
-    if (isLive && stepsAgo < 5)
-      offerInOrder(draft, [head], dataSegments(draft, scene, block, writtenLines(step)), value * 0.5, 0.96)
+    const lines = isLive && stepsAgo < 2 * LAST_STEPS ? writtenLines(step) : []
+    if (stepsAgo < 3 || lines.length <= 3)
+      offerInOrder(draft, [head], dataSegments(draft, scene, block, lines), value * 0.5, 0.96)
   } else if (isUnseen) offerUnseen(draft, scene, block, head, step)
   else if (
     step.role !== 'read' &&
     step.role !== 'delegate' &&
-    (step.role === 'other' || (isLive && stepsAgo < (step.role === 'search' ? 3 : 8)))
+    (step.role === 'other' || (isLive && stepsAgo < (step.role === 'search' ? 3 : 5)))
   ) {
     const lines =
       step.outcome === 'failed'
@@ -106,14 +118,14 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
 /** A result that the model has yet to see is worth most whole, since a part of it will be fetched again. */
 function offerUnseen(draft: Draft, scene: Scene, block: Block, head: Segment, step: Step): void {
   const room = (scene.budget / 2) * CHARACTERS_PER_TOKEN
-  const lines = outputLines(step.output.slice(0, room)).map((line) => excerpt(line, 2000))
+  const lines = outputLines(step.output.slice(0, room)).flatMap((line) => inParts(excerpt(line, room), LINE_LENGTH))
   const segments = dataSegments(draft, scene, block, lines)
   if (step.output.length <= room) {
     const share = step.output.length / room
     draft.offer([head, ...segments], share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share), { quota: 'unseen' })
   }
   for (let count = 2; count < segments.length * 2; count *= 2) {
-    draft.offer([head, ...segments.slice(0, count)], (step.role === 'read' ? 8 : 30) / Math.log2(count), {
+    draft.offer([head, ...segments.slice(0, count)], (step.role === 'read' ? 8 : 36) / Math.log2(count), {
       quota: 'unseen',
     })
   }

@@ -1,9 +1,10 @@
 import type { Moment, Remark } from '../ledger/moment.js'
+import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import type { Draft, Segment } from './draft.js'
-import { draftProse } from './prose.js'
+import { draftProse, type ProseOptions } from './prose.js'
 import { isReply, type Scene } from './scene.js'
 import { StatementDrafter } from './statements.js'
 import { draftStep, isWorthShowing, type StepPlace } from './steps.js'
@@ -21,10 +22,10 @@ function recentSteps(scene: Scene): Map<Step, StepPlace> {
   for (let index = scene.moments.length - 1; index >= 0; index--) {
     const step = scene.moments[index] as Moment
     if (step.kind !== 'step') continue
-    const isNeeded = step.outcome === 'rejected' || scene.unseen.has(step)
+    const isNeeded = step.outcome === 'rejected' || (scene.unseen.has(step) && isWorthShowing(step, 0))
     if (!isNeeded && steps.size >= scene.budget / TOKENS_PER_STEP) continue
     const isCurrent = step.ref >= scene.turnStart
-    if (!isWorthShowing(step, isCurrent)) continue
+    if (!isNeeded && !isWorthShowing(step, isCurrent && scene.inProgress ? steps.size : undefined)) continue
     const action = step.outcome === 'ok' && (!isCurrent || steps.size > 8) ? actionsIn(step.commands).join() : ''
     const key = action || describe(step, scene.fold.work.folder, 140)
     const later = latest.get(key)
@@ -59,9 +60,15 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   const steps = recentSteps(scene)
   const lengths = remarkLengths(scene)
   const lastRemark = scene.fold.dialogue.moments.findLast(({ kind }) => kind === 'remark')
+  const failures = new Set(
+    scene.fold.work.facts
+      .list('Check')
+      .filter(hasFailed)
+      .map(({ ref }) => ref),
+  )
   let request: Segment[] = []
   let rejected: Segment[] = []
-  for (const moment of scene.moments) {
+  for (const [index, moment] of scene.moments.entries()) {
     if (moment.kind === 'statement') {
       const shown = statements.add(moment, moment.channel === 'feedback' ? rejected : [])
       if (moment.channel !== 'answer') request = shown
@@ -70,38 +77,70 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
       const line = place ? [draftStep(draft, scene, moment, place)] : []
       if (moment.outcome === 'rejected') rejected = line
     } else if (lengths.has(moment)) {
-      const closes = isReply(moment, scene.standing)
-      const isSummary = moment.role === 'summary'
-      const section = moment.ref >= scene.turnStart && !isSummary ? 'now' : 'history'
-      const block = draft.block({
-        section,
-        ref: moment.ref,
-        label: isSummary ? 'Summary' : 'Agent',
-        state: isSummary ? "the host's" : closes ? undefined : 'working',
+      const next = scene.moments[index + 1]
+      draftRemark(draft, scene, moment, {
+        length: lengths.get(moment),
+        request,
+        isLatest: moment === lastRemark,
+        explainsFailure: failures.has(scene.moments[index - 1]?.ref ?? 0),
+        isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
-      const recency = scene.recency(moment.ref)
-      const isLatest = moment === lastRemark
-      // In plain talk the human's words come first; after real work the reply holds what was found.
-      const weight = isLatest
-        ? 1.5
-        : isSummary
-          ? 1.5
-          : closes
-            ? scene.hasTools
-              ? 1
-              : 0.6
-            : section === 'now'
-              ? 0.9
-              : 0.55
-      const options = {
-        value: weight * (9 + 28 * recency),
-        needs: request,
-        isLatest,
-        findingsOnly: !closes && !isSummary && section === 'history' && moment.text.length < 1200,
-        source: moment,
-      }
-      draftProse(draft, scene, block, moment.text.slice(0, lengths.get(moment)), options)
     }
   }
   statements.pairEndedRules()
+}
+
+interface RemarkPlace {
+  length?: number
+  request: Segment[]
+  isLatest: boolean
+  /** It follows a check that still fails, so it is likely to say why. */
+  explainsFailure: boolean
+  /** Its closing question is shown with the human's answer. */
+  isQuoted: boolean
+}
+
+/** How much a remark counts beside the reply that closes a turn of work. */
+const WEIGHTS = {
+  latest: 1.5,
+  summary: 1.5,
+  explainsFailure: 1.3,
+  reply: 1,
+  currentRemark: 0.9,
+  chatReply: 0.6,
+  pastRemark: 0.6,
+}
+/** A remark this long is a report, though work went on after it. */
+const REPORT_LENGTH = 1200
+
+function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPlace): void {
+  const { ref, role, text } = remark
+  const closes = isReply(remark, scene.standing)
+  const isCurrent = ref >= scene.turnStart
+  const recency = scene.recency(ref)
+  let kind: keyof typeof WEIGHTS = closes
+    ? scene.hasTools
+      ? 'reply'
+      : 'chatReply'
+    : isCurrent
+      ? 'currentRemark'
+      : 'pastRemark'
+  if (place.explainsFailure) kind = 'explainsFailure'
+  if (place.isLatest) kind = 'latest'
+  if (role === 'summary') kind = 'summary'
+  let age: ProseOptions['age'] = kind === 'pastRemark' && text.length < REPORT_LENGTH ? 'spent' : 'past'
+  if (closes && recency > 0.4 && !place.isQuoted) age = 'recent'
+  if (place.isLatest && !place.isQuoted) age = 'latest'
+  const section = ref >= scene.nowStart && role !== 'summary' ? 'now' : 'history'
+  const head =
+    role === 'summary'
+      ? { label: 'Summary', state: "the host's" }
+      : { label: 'Agent', state: closes ? undefined : 'working' }
+  const value = WEIGHTS[kind] * (9 + 28 * recency)
+  draftProse(draft, scene, draft.block({ section, ref, ...head }), text.slice(0, place.length), {
+    value,
+    needs: place.request,
+    age,
+    source: remark,
+  })
 }

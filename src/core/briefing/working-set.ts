@@ -2,16 +2,16 @@ import { attention, filesReadBy, withoutSecrets } from '../signals/attention.js'
 import { defused } from '../text/briefing-lines.js'
 import { excerpt } from '../text/excerpt.js'
 import { folderLead, listedPath, PATH_SEPARATOR, splitPath } from '../text/path-list.js'
+import { textTokens } from '../tokens/text-tokens.js'
 import { relativeTo } from '../work/describe.js'
-import { type ChangedFile, resolvePath } from '../work/files.js'
+import { type ChangedFile, GIT_WORDS, isSettled } from '../work/files.js'
 import { touchedSymbols } from '../work/written.js'
 import { type Block, type Draft, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
 
 const MOST_FILES = 150
-const MOST_READ = 30
-const MOST_NAMES = 200
-const UNCOMMITTED = 'no commit seen'
+const MOST_READ = 12
+const MOST_NAMES = 300
 
 /** Lists files one folder a line. */
 function fileLister(draft: Draft, scene: Scene, head: Pick<Block, 'section' | 'label'>) {
@@ -44,31 +44,32 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   const pull = (path: string) => Math.sqrt(strengths.get(splitPath(path).name) ?? 0)
 
   const listChanged = fileLister(draft, scene, { section: 'state', label: 'Changed' })
-  const stateOf = ({ git, path }: ChangedFile) =>
-    git === 'committed' ? git : work.usesGit && work.tracks(path) ? UNCOMMITTED : undefined
-  const order = [UNCOMMITTED, undefined, 'committed']
+  const stateOf = (file: ChangedFile) =>
+    isSettled(file) || (work.usesGit && work.tracks(file.path)) ? GIT_WORDS[file.git] : undefined
+  const order = [GIT_WORDS.changed, undefined, GIT_WORDS.committed, GIT_WORDS.clean]
   const changed = [...work.files.values()].slice(-MOST_FILES).reverse()
   changed.sort((a, b) => order.indexOf(stateOf(a)) - order.indexOf(stateOf(b)))
   for (const [index, file] of changed.entries()) {
     const state = stateOf(file)
-    const note = noteOn(file, Math.min(6, Math.round(pull(file.path) * (1 + scene.budget / 1200))))
-    const pending =
-      state === 'committed' ? 0 : ((state ? VALUE.high : VALUE.useful) * scene.recency(file.ref)) / (1 + index / 12)
+    const note = noteOn(file, Math.min(3, Math.round(pull(file.path) * (1 + scene.budget / 1200))))
+    // Files outside the project are mostly scratch, and their paths are long.
+    const pending = isSettled(file)
+      ? 0
+      : ((work.tracks(file.path) ? VALUE.high : VALUE.useful / 2) * scene.recency(file.ref)) / (1 + index / 12)
     draft.offer(
       [listChanged(file.path, file.ref, state, note, file)],
-      (9 + pending + 20 * pull(file.path)) * scene.emphasis(file.path),
+      (8 + pending + 16 * pull(file.path)) * scene.emphasis(file.path),
     )
   }
 
   const read = new Map<string, number>()
   for (const moment of moments) {
-    if (moment.kind === 'step')
-      for (const path of filesReadBy(moment)) read.set(resolvePath(path, work.folder), moment.ref)
+    if (moment.kind === 'step') for (const path of filesReadBy(moment)) read.set(path, moment.ref)
   }
   const listRead = fileLister(draft, scene, { section: 'working', label: 'Read' })
   const onlyRead = [...read].filter(([path]) => !work.files.has(path)).reverse()
   for (const [path, ref] of onlyRead.sort(([a], [b]) => pull(b) - pull(a)).slice(0, MOST_READ)) {
-    draft.offer([listRead(path, ref)], (4 + 26 * pull(path)) * scene.emphasis(path))
+    draft.offer([listRead(path, ref)], (4 + 20 * pull(path)) * scene.emphasis(path))
   }
 
   if (!scene.hasTools) return
@@ -76,11 +77,11 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
     section: 'working',
     ref: wells[0]?.ref ?? 0,
     label: 'Names',
-    state: 'seen lately',
+    state: 'used or seen lately',
     separator: ' ',
   })
   for (const { name, strength } of withoutSecrets(wells.slice(0, MOST_NAMES))) {
-    draft.offer([draft.segment(names, name)], (strength * scene.emphasis(name)) / Math.sqrt(name.length), {
+    draft.offer([draft.segment(names, name)], (strength * scene.emphasis(name)) / textTokens(name), {
       quota: 'names',
       unlessNamed: name,
     })

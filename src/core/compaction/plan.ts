@@ -1,5 +1,5 @@
 import { type Briefing, writeBriefing } from '../briefing/briefing.js'
-import { frameOf } from '../briefing/render.js'
+import { frameOf } from '../briefing/frame.js'
 import { sceneOf } from '../briefing/scene.js'
 import type { Conversation } from '../conversation/conversation.js'
 import type { Standing } from '../ledger/dialogue.js'
@@ -44,6 +44,7 @@ export function planCompaction({ conversation, sizes, fold, standing, target, fo
     const fixed = systemTokens + tail.tokens + framing
     const scene = sceneOf(fold, standing, {
       tailStart: tail.start,
+      hasTail: tail.messages.length > 0,
       budget: Math.max(0, target - fixed),
       focus,
       unseenFrom,
@@ -51,7 +52,7 @@ export function planCompaction({ conversation, sizes, fold, standing, target, fo
     const lastRef = Math.max(0, fold.lastRef - dialect.read(tail.messages).filter(isNumbered).length)
     const briefing = writeBriefing(
       scene,
-      frameOf(scene, lastRef, tail.messages.length > 0, focus && excerpt(focus, FOCUS_LENGTH)),
+      frameOf(scene, lastRef, focus && excerpt(focus, FOCUS_LENGTH)),
       target - fixed,
     )
     const assembled = [...leading, ...dialect.assemble(briefing.text, carried, tail.messages)]

@@ -17,7 +17,8 @@ const TURNS_SHARE = 0.15
 /** Results that the model has not seen may take half the budget, if the briefing still has this much. */
 const BRIEFING_RESERVE = 2500
 
-const ACKNOWLEDGEMENT = 600
+/** Results shorter than this read as well in the briefing, where they cost no raw call. */
+const SHORT_RESULT = 2400
 
 const isAgents = ({ kind }: Entry) => kind === 'agent' || kind === 'call'
 
@@ -61,7 +62,6 @@ export function* possibleTails(conversation: Conversation, sizes: readonly numbe
     turns = tail ?? turns
   }
   if (turns) yield turns
-  // Where the results are only acknowledgements, the briefing says as much in fewer tokens.
   if (round !== undefined && round > first && hasRealResults(entries, round)) {
     const kept = dialect.tail(messages, round)
     const tail = kept && tailOf(round, kept)
@@ -69,23 +69,28 @@ export function* possibleTails(conversation: Conversation, sizes: readonly numbe
   }
   if (!unanswered) return yield tailOf(messages.length, [])
   const start = unanswered.message
-  const whole = start < messages.length - 1 ? dialect.tail(messages, start) : undefined
+  // A command's own text follows it, and is part of what was asked.
+  const hasInstructions = entries.some(
+    (entry) => entry.message > start && entry.kind === 'host' && entry.topic === 'instructions',
+  )
+  const whole = hasInstructions ? dialect.tail(messages, start) : undefined
   if (whole) yield tailOf(start, whole)
   yield tailOf(start, [dialect.withoutResults(messages[start])], start + 1)
 }
 
 function hasRealResults(entries: readonly Entry[], start: number): boolean {
   const round = entries.slice(entries.findLastIndex(({ message }) => message < start) + 1)
-  return round.some((entry) => entry.kind === 'result' && entry.text.length > ACKNOWLEDGEMENT)
+  return round.some((entry) => entry.kind === 'result' && entry.text.length > SHORT_RESULT)
 }
 
-/** The messages at which the last turns start, newest first, as far back as `tokens` reach. */
+/** Where the last turns of plain talk start, newest first, as far back as `tokens` reach. Work is told better by the briefing. */
 function turnStarts({ entries, messages }: Conversation, sizes: readonly number[], tokens: number): number[] {
   let earliest = messages.length
   for (let left = tokens; earliest > 0 && left >= (sizes[earliest - 1] as number); ) left -= sizes[--earliest] as number
   const starts: number[] = []
   for (let index = entries.length - 1; index >= 0 && (entries[index] as Entry).message >= earliest; index--) {
     const entry = entries[index] as Entry
+    if (entry.kind === 'call' || entry.kind === 'host') break
     if (entry.kind === 'human' && entry.channel === 'prompt') starts.push(entry.message)
   }
   return starts

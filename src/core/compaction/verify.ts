@@ -3,8 +3,8 @@ import type { Entry } from '../conversation/entry.js'
 import type { Ledger, LedgerItem } from '../ledger/ledger.js'
 import { spokenText } from '../ledger/statement.js'
 import { redact } from '../secrets/redact.js'
-import { defused, type Excerpt, parseBriefing } from '../text/briefing-lines.js'
-import { clip, GAP, oneLine } from '../text/clip.js'
+import { defused, type Excerpt, isQuote, parseBriefing } from '../text/briefing-lines.js'
+import { clip, oneLine } from '../text/clip.js'
 import { unansweredEntry } from './tail.js'
 
 export type CheckName = 'rules' | 'owed' | 'fresh' | 'size' | 'provider' | 'authority' | 'secrets' | 'prefix'
@@ -48,16 +48,14 @@ export function verify(input: Conversation, { items }: Ledger, output: readonly 
   })
 }
 
-const quotesIn = (excerpts: Excerpt[]) =>
-  excerpts.filter(({ label, state }) => label === 'User' || (label === 'Pin' && !state))
+const quotesIn = (excerpts: Excerpt[]) => excerpts.filter(isQuote)
 const unmarked = (quote: string) => quote.replace(/^> ?/gm, '')
 const wordsIn = (entry: Entry): string[] => (entry.kind === 'human' ? [redact(spokenText(entry))] : [])
 const named = ({ kind, text }: LedgerItem) => `${kind} "${clip(oneLine(text), 60)}"`
-/** A pasted line may have been cut at its end. */
+/** The parts of a text that are each word for word. A pasted line may have been cut at its end. */
 const fragmentsOf = (text: string) =>
   text
-    .split('\n')
-    .flatMap((line) => line.split(GAP))
+    .split(/\n| … |(?<=[。？！]["”」』）]?)(?!["”」』）])/)
     .map((part) => oneLine(part).replace(/…$/, ''))
     .filter(Boolean)
 const holds = (words: string, text: string) => fragmentsOf(text).every((fragment) => words.includes(fragment))
@@ -86,7 +84,9 @@ function owed({ input, items, excerpts, entries, humanWords }: Evidence): string
     excerpts.filter(({ label, state }) => label === 'User' && state === 'open').map(({ ref }) => ref),
   )
   const isListed = ({ kind, state, text }: LedgerItem) =>
-    excerpts.some((each) => each.label.toLowerCase() === kind && each.state === state && each.text === defused(text))
+    excerpts.some(
+      (each) => each.label.toLowerCase() === kind && each.state?.split(';')[0] === state && each.text === defused(text),
+    )
   const problems = items.flatMap((item) => {
     const ref = item.refs[0] ?? 0
     if (item.kind === 'request' && item.state !== 'open')
@@ -122,7 +122,7 @@ function fresh({ items, excerpts, humanWords, entries, briefing }: Evidence): st
           (each) =>
             each.label.toLowerCase() === item.kind &&
             each.text === defused(item.text) &&
-            /^(?:running|waiting|pending|in progress)$/.test(each.state ?? ''),
+            /^(?:running|waiting|pending|in progress)/.test(each.state ?? ''),
         )
       return stale && !items.some((other) => other !== item && other.kind === item.kind && other.text === item.text)
         ? `${named(item)} is over but shown as owed`
@@ -167,7 +167,7 @@ function provider({ input: { dialect, messages }, output }: Evidence): string[] 
 function authority({ input, items, excerpts }: Evidence): string[] {
   const said = input.entries.flatMap((entry) =>
     entry.kind === 'briefing'
-      ? quotesIn(parseBriefing(redact(entry.text)).excerpts).map(({ text }) => text)
+      ? quotesIn(parseBriefing(entry.text).excerpts).map(({ text }) => redact(text))
       : wordsIn(entry),
   )
   const source = new Haystack(said.map(oneLine).join('\n'))
@@ -196,10 +196,12 @@ class Haystack {
   }
 }
 
-/** Clause 7, as far as it goes without a store. */
+/** Clause 7, as far as it goes without a store. A quote has none if it passes clause 6, which compares redacted text. */
 function secrets({ excerpts }: Evidence): string[] {
   return excerpts
-    .filter(({ text, data }) => [...fragmentsOf(text), ...data].some((line) => redact(line) !== line))
+    .filter(
+      (each) => !isQuote(each) && [...each.text.split(/\n| … /), ...each.data].some((line) => redact(line) !== line),
+    )
     .map(({ ref }) => `the excerpt [${ref}] holds a secret`)
 }
 

@@ -1,6 +1,14 @@
 /** One thing that happened in a conversation, whatever format it came in. A log is a list of these. */
 export type Entry =
-  SystemEntry | HumanEntry | AgentEntry | CallEntry | ResultEntry | HostEntry | PlaceEntry | BriefingEntry
+  | SystemEntry
+  | HumanEntry
+  | AgentEntry
+  | CallEntry
+  | ResultEntry
+  | HostEntry
+  | PlaceEntry
+  | TurnEndEntry
+  | BriefingEntry
 
 interface EntryBase {
   /** Index, in `Conversation.messages`, of the message that holds this entry. Never decreases along a log. */
@@ -86,6 +94,11 @@ export interface PlaceEntry extends EntryBase {
   folder?: string
   branch?: string
   pullRequest?: string
+}
+
+/** The host's record that the agent finished its turn. */
+export interface TurnEndEntry extends EntryBase {
+  kind: 'turn-end'
 }
 
 /** An earlier briefing that a caller passed back as the first message after the system's. */

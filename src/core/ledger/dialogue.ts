@@ -28,12 +28,15 @@ const asksOnly = ({ passages }: Statement) =>
 export class Dialogue {
   readonly moments: Moment[] = []
   readonly answeredApprovals: Approval[] = []
+  /** The reference of the last moment of each closed turn. */
+  readonly turnEnds: number[] = []
   open: Statement[] = []
   waiting?: Approval
   private lastStepRef = 0
 
   add(moment: Moment): void {
     this.moments.push(moment)
+    if (moment.kind === 'remark' && moment.role === 'reply') this.turnEnds.push(moment.ref)
     if (moment.kind === 'step') this.lastStepRef = Math.max(this.lastStepRef, moment.ref)
   }
 
@@ -59,11 +62,22 @@ export class Dialogue {
   /** Closes the turn, where the agent has replied. Returns that reply. */
   settle(): Remark | undefined {
     const { open, reply, waiting } = this.standing()
-    if (reply) reply.role = 'reply'
+    if (reply) {
+      reply.role = 'reply'
+      this.turnEnds.push(reply.ref)
+    }
     this.open = open
     this.waiting = waiting
     const last = this.moments.at(-1)
     return last?.kind === 'remark' && last.role === 'reply' ? last : undefined
+  }
+
+  /** The host says that the agent has stopped of its own accord, so a log that lacks the reply still closes the turn. */
+  endTurn(): void {
+    const last = this.moments.at(-1)
+    if (last?.kind !== 'step' || last.outcome === 'rejected' || last.ref === this.turnEnds.at(-1)) return
+    this.turnEnds.push(last.ref)
+    this.open = []
   }
 
   /** A job's notice wakes the agent. Its reply before that closed every request but those that started the job. */
@@ -92,6 +106,7 @@ export class Dialogue {
     if (!waiting) return
     // A yes answers only the question just before it.
     const state = waiting.refs[0] === reply?.ref ? consentIn(wordsOf(statement)) : undefined
+    if (state === 'refused') statement.decides = true
     if (state) this.answeredApprovals.push({ ...waiting, state, refs: [...waiting.refs, statement.ref] })
     if (state || !asksOnly(statement)) this.waiting = undefined
   }

@@ -8,7 +8,8 @@ import { Rules } from './rules.js'
 import { type Pin, pinIn, statementOf, worksTheHost } from './statement.js'
 
 /** Whether an entry has a reference of its own. References count these entries, from 1. */
-export const isNumbered = ({ kind }: Entry): boolean => kind !== 'system' && kind !== 'briefing' && kind !== 'place'
+export const isNumbered = ({ kind }: Entry): boolean =>
+  kind !== 'system' && kind !== 'briefing' && kind !== 'place' && kind !== 'turn-end'
 
 /** What a log adds up to. Adding an entry costs what that entry costs, however long the log is. */
 export class Fold {
@@ -30,11 +31,12 @@ export class Fold {
     else if (entry.kind === 'result') this.addResult(entry)
     else if (entry.kind === 'host') this.addHost(entry, ref)
     else if (entry.kind === 'place') this.work.notePlace(entry, ref + 1)
+    else if (entry.kind === 'turn-end') this.dialogue.endTurn()
     else if (entry.kind === 'briefing') readBack(this, entry)
   }
 
   private addCall(entry: CallEntry, ref: number): void {
-    const step = stepOf(entry, ref, this.tools)
+    const step = stepOf(entry, ref, this.tools, this.work.shellFolder)
     this.calls.set(entry.id, step)
     // What the human runs for themselves neither continues the agent's turn nor reopens it.
     if (step.byHuman) this.dialogue.settle()

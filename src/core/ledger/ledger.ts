@@ -1,5 +1,7 @@
+import type { Passage } from '../speech/passages.js'
 import { GAP } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
+import { spaceAfter } from '../text/sentences.js'
 import { hasFailed } from '../work/checks.js'
 import { describe, relativeTo } from '../work/describe.js'
 import type { Fact } from '../work/facts.js'
@@ -42,15 +44,14 @@ export interface Ledger {
 
 type Unnamed<Item> = Item extends unknown ? Omit<Item, 'id'> : never
 
-/** A request in the human's words, one passage a line. */
+/** A request in the human's words, with a line break wherever something is left out. */
 function requestText(statement: Statement): string {
   const passages = requestPassages(statement)
-  return passages
-    .map(
-      ({ text, startsLine }, index) =>
-        (index === 0 ? '' : passages === statement.passages && !startsLine ? ' ' : '\n') + text,
-    )
-    .join('')
+  const runsOn = ({ startsLine, afterGap }: Passage) => passages === statement.passages && !startsLine && !afterGap
+  return passages.reduce(
+    (text, passage) => (text === '' ? passage.text : text + (runsOn(passage) ? spaceAfter(text) : '\n') + passage.text),
+    '',
+  )
 }
 
 /** The fold as a plain list, in order of time. */
@@ -108,7 +109,7 @@ export function ledgerOf({ dialogue, rules, work, pins }: Fold, { open, waiting 
     })
   }
   for (const { path, change, git, ref } of work.files.values()) {
-    const state = change === 'deleted' ? change : git === 'committed' ? git : 'changed'
+    const state = change === 'deleted' ? change : git === 'committed' || git === 'clean' ? 'committed' : 'changed'
     items.push({
       kind: 'artifact',
       state,

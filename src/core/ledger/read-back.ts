@@ -3,7 +3,7 @@ import { redact } from '../secrets/redact.js'
 import { type Excerpt, parseBriefing } from '../text/briefing-lines.js'
 import { pathsIn } from '../text/path-list.js'
 import { TOPICS, type Topic } from '../work/facts.js'
-import { type Change, resolvePath } from '../work/files.js'
+import { type Change, GIT_WORDS, resolvePath } from '../work/files.js'
 import { type Outcome, stepOf } from '../work/step.js'
 import type { Fold } from './fold.js'
 import type { Statement } from './moment.js'
@@ -23,7 +23,8 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
  * evidence that later entries override. No approval is ever read back as granted.
  */
 export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
-  const { lastRef, excerpts } = parseBriefing(redact(text))
+  const { lastRef, excerpts } = parseBriefing(text)
+  for (const each of excerpts) each.text = redact(each.text)
   const folder = excerpts.find(({ label }) => label === 'Folder')
   if (folder) fold.work.notePlace({ folder: folder.text }, folder.ref)
   // One message may be quoted in two sections.
@@ -41,11 +42,12 @@ function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: numb
   if (quotes.length === 0) return
   const has = (state: string) => quotes.some((quote) => quote.state === state)
   const question = group.find(({ label }) => label === 'Asked')?.text
-  const text = quotes.map((quote) => quote.text).join('\n\n')
+  // Blank lines keep two quoted lines from being taken for one that was wrapped.
+  const text = quotes.flatMap((quote) => quote.text.split('\n')).join('\n\n')
   const channel = has('chose') ? 'answer' : has('on rejecting the call') ? 'feedback' : 'prompt'
   const statement: Statement = {
     ...statementOf({ kind: 'human', text, question, channel, message }, ref),
-    decides: has('chose') || has('picked') || (has('open') && question !== undefined),
+    decides: has('chose') || has('decided') || (has('open') && question !== undefined),
     cancelled: has('cancelled'),
   }
   dialogue.add(statement)
@@ -55,7 +57,7 @@ function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: numb
 
 function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data }: Excerpt, message: number): void {
   const stepFor = (name: string, input: Record<string, unknown>) => ({
-    ...stepOf({ kind: 'call', id: '', name, input, message }, ref, {}),
+    ...stepOf({ kind: 'call', id: '', name, input, message }, ref, {}, work.folder),
     outcome: 'ok' as Outcome,
   })
   if (label === 'Agent' || label === 'Summary') {
@@ -79,7 +81,7 @@ function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data
   } else if (label === 'Names') {
     work.remembered.push({ ...stepFor('grep', {}), description: text })
   } else if (label === 'Changed') {
-    const git = state === 'committed' ? 'committed' : 'changed'
+    const git = state === GIT_WORDS.committed ? 'committed' : state === GIT_WORDS.clean ? 'clean' : 'changed'
     for (const { path: name, note = '' } of pathsIn(text)) {
       const path = resolvePath(name, work.folder)
       const change = (/^(?:written|deleted)\b/.exec(note)?.[0] ?? 'edited') as Change
@@ -94,6 +96,12 @@ function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data
     const [subject = '', ...lines] = text.split('\n')
     work.facts.set({ topic: label, subject, state, lines, ref })
   } else if (TOPICS.includes(label as Topic)) {
-    work.facts.set({ topic: label as Topic, subject: text, state, lines: data, ref })
+    work.facts.set({
+      topic: label as Topic,
+      subject: text,
+      state: label === 'Todo' ? state?.split(';')[0] : state,
+      lines: data.map(redact),
+      ref,
+    })
   }
 }

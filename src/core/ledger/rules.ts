@@ -1,7 +1,6 @@
-import { RULE_CERTAINTY } from '../speech/classify.js'
+import { isRule } from '../speech/classify.js'
 import { type Ending, mayEndRule, type RuleWords, rulesEndedBy, ruleWords, setsNewLimit } from '../speech/lifts.js'
 import type { Passage } from '../speech/passages.js'
-import { isQuestion } from '../text/sentences.js'
 import type { Statement } from './moment.js'
 
 export interface Said {
@@ -28,14 +27,14 @@ export class Rules {
 
   add(statement: Statement): void {
     const typed = statement.passages.filter(({ pasted }) => !pasted)
-    const certainty = typed.length > DOCUMENT_SENTENCES ? CERTAINTY_IN_DOCUMENT : RULE_CERTAINTY
+    const certainty = typed.length > DOCUMENT_SENTENCES ? CERTAINTY_IN_DOCUMENT : 0
     for (const passage of typed) {
       const ending = this.active.size > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }) : undefined
-      const isRule = ending
+      const standing = ending
         ? ending === 'replaced' || setsNewLimit(passage.text)
-        : passage.reading.rule >= certainty && !isQuestion(passage.text)
+        : passage.reading.rule >= certainty && isRule(passage.text, passage.reading)
       // What answers one question is a decision on that question, and a yes covers one action.
-      if (isRule && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
+      if (standing && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Moment } from '../ledger/moment.js'
 import { redact } from '../secrets/redact.js'
-import { changesBy } from '../work/files.js'
+import { coverage } from '../text/words.js'
+import { changesBy, resolvePath, SOURCE_EXTENSIONS, withFolders } from '../work/files.js'
 import { operands } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
@@ -17,28 +18,31 @@ export interface Well {
 
 /** How much a mention counts, by where it is. From a regression on which names agents' next 40 calls used. */
 const WEIGHTS = {
-  path: 1.6,
-  command: 1.5,
-  argument: 1.3,
-  human: 1.2,
-  found: 0.8,
-  sought: 0.7,
-  written: 0.55,
+  path: 1.7,
+  command: 1.7,
+  argument: 1.1,
+  human: 0.9,
+  found: 0.55,
   output: 0.5,
-  said: 0.45,
-  read: 0.15,
+  sought: 0.4,
+  written: 0.1,
+  said: 0.1,
+  read: 0.1,
 }
 type Place = keyof typeof WEIGHTS
-const FILE_BONUS = 1.2
-const BASELINE = -5
+/** What else counts: being a file or a commit, and sharing words with what is being talked about. */
+const BONUS = { file: 0.9, commit: -1.2, topic: 0.8 }
+const BASELINE = -5.3
 /** A mention counts half after this many steps. */
-const HALF_LIFE = 20
+const HALF_LIFE = 30
 /** How many steps back, and how far into a text, names are looked for. Further back gained nothing. */
-const HORIZON = { steps: 250, outputs: 80, reads: 6, characters: 3000 }
+const HORIZON = { steps: 250, outputs: 120, reads: 6, characters: 3000, reports: 12_000 }
 
 const ESCAPE = /\\[bnstw](?![a-z])/g
-const NAME =
-  /\b[A-Za-z_][\w-]{0,60}(?:\.[a-z]{1,8})?\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|kt|swift|c|h|cpp|cs|php|sh|mdx?|jsonc?|ya?ml|toml|s?css|html|vue|sql|nix|tf|ex|lua|dart|png|svg|txt)\b|\b[A-Za-z][a-z]{0,20}(?:[A-Z][a-z]|_[A-Za-z])\w{2,40}\b|(?<![\w-])(?=[a-f]{0,8}\d)(?=\d{0,8}[a-f])[\da-f]{7,9}(?![\w-])/g
+const FILE_NAME = String.raw`[A-Za-z_][\w-]{0,60}(?:\.[a-z]{1,8})?\.(?:${SOURCE_EXTENSIONS}|png|svg|txt)`
+const SYMBOL = String.raw`(?:[A-Za-z][a-z]{0,20}(?:[A-Z][a-z]|_[A-Za-z])|[A-Z]{3,20}_[A-Z])\w{1,40}`
+const COMMIT = String.raw`(?<!-)(?=[a-f]{0,8}\d)(?=\d{0,8}[a-f])[\da-f]{7,9}(?!-)`
+const NAME = new RegExp(String.raw`\b(?:${FILE_NAME}|${SYMBOL}|${COMMIT})\b`, 'g')
 
 function* mentionsIn(moment: Moment, stepsAgo: number): Generator<[Place, string | undefined]> {
   if (moment.kind === 'remark') return yield ['said', moment.text]
@@ -86,24 +90,43 @@ export function attention(moments: readonly Moment[]): Well[] {
   ) {
     const moment = moments[index] as Moment
     for (const [place, text = ''] of mentionsIn(moment, stepsAgo)) {
-      const seenIn = text.slice(0, HORIZON.characters)
-      const names = new Set(seenIn.replace(ESCAPE, ' ').match(NAME))
+      const seenIn = text.slice(
+        0,
+        moment.kind === 'step' && moment.role === 'delegate' ? HORIZON.reports : HORIZON.characters,
+      )
+      const counts = new Map<string, number>()
+      for (const name of seenIn.replace(ESCAPE, ' ').match(NAME) ?? []) counts.set(name, (counts.get(name) ?? 0) + 1)
       // One name among hundreds in a listing says little.
-      const weight = 1 / ((1 + stepsAgo / HALF_LIFE) * Math.sqrt(Math.max(1, names.size / 6)))
-      for (const name of names) {
+      const weight = 1 / ((1 + stepsAgo / HALF_LIFE) * Math.sqrt(Math.max(1, counts.size / 6)))
+      for (const [name, count] of counts) {
         const well = wells.get(name) ?? { name, strength: 0, ref: moment.ref, seenIn, sums: {} }
         wells.set(name, well)
-        well.sums[place] = (well.sums[place] ?? 0) + weight
+        well.sums[place] = (well.sums[place] ?? 0) + weight * Math.min(3, Math.sqrt(count))
       }
     }
     if (moment.kind === 'step') stepsAgo++
   }
+  const topic = wordStarts(latestTalk(moments))
   for (const well of wells.values()) {
-    let score = BASELINE + (well.name.includes('.') ? FILE_BONUS : 0)
+    const shape = well.name.includes('.') ? BONUS.file : /^[\da-f]+$/.test(well.name) ? BONUS.commit : 0
+    let score = BASELINE + shape + BONUS.topic * coverage(wordStarts(well.name.replace(/\.\w+$/, '')), topic)
     for (const place in well.sums) score += WEIGHTS[place as Place] * Math.sqrt(well.sums[place as Place] as number)
     well.strength = 1 / (1 + Math.exp(-score))
   }
   return [...wells.values()].sort((a, b) => b.strength - a.strength)
+}
+
+/** The starts of a text's words, those inside camel-case names too. */
+const wordStarts = (text: string) =>
+  new Set(text.match(/[A-Za-z][a-z]{3,}/g)?.map((word) => word.slice(0, 5).toLowerCase()))
+
+function latestTalk(moments: readonly Moment[]): string {
+  const asked = moments.findLast((moment) => moment.kind === 'statement')?.passages.slice(0, 20) ?? []
+  const said = moments
+    .slice(-HORIZON.steps)
+    .filter((moment) => moment.kind === 'remark')
+    .slice(-2)
+  return [...asked, ...said].map(({ text }) => text.slice(0, 1000)).join(' ')
 }
 
 /** A part of a secret can look like a symbol. */
@@ -118,10 +141,14 @@ export function withoutSecrets(wells: readonly Well[]): Well[] {
 const READS = /^(?:cat|head|tail|sed|nl|less|bat|Get-Content)$/
 const FILE = /^[\w@~./\\:[\]() -]{1,300}\.[A-Za-z]\w{0,7}$/
 
-export function filesReadBy({ role, input, commands, outcome }: Step): string[] {
+export function filesReadBy({ role, input, commands, outcome, folder }: Step): string[] {
   if (outcome !== 'ok') return []
-  if (role === 'read') return [argument(input, 'path') ?? []].flat()
-  return commands.flatMap(({ program, args }) =>
-    READS.test(program) ? operands(args).filter((path) => FILE.test(path)) : [],
+  if (role === 'read') return [argument(input, 'path') ?? []].flat().map((path) => resolvePath(path, folder))
+  return withFolders(commands, folder).flatMap(([{ program, args }, where]) =>
+    READS.test(program)
+      ? operands(args)
+          .filter((path) => FILE.test(path))
+          .map((path) => resolvePath(path, where))
+      : [],
   )
 }

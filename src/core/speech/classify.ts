@@ -1,3 +1,4 @@
+import { isQuestion } from '../text/sentences.js'
 import { featuresOf } from './features.js'
 import { type Label, type Model, predict, unknownShare } from './model.js'
 import stored from './weights.json' with { type: 'json' }
@@ -5,8 +6,8 @@ import stored from './weights.json' with { type: 'json' }
 /** How likely a sentence is to be each kind of speech. Sums to 1. */
 export type Reading = Record<Label, number>
 
-/** From here on a sentence is a rule: the contract protects it. Below, the likelier ones are merely shed last. */
-export const RULE_CERTAINTY = 0.8
+/** How sure the model must be to call a sentence a rule: where its wording bears that out, and where it does not. */
+const CERTAINTY = { worded: 0.85, bare: 0.98 }
 
 /** In a language that the model does not know, anything may be a rule, and nothing is sure to be. */
 const UNKNOWN: Reading = { rule: 0.5, request: 0.3, question: 0.1, talk: 0.1, pasted: 0 }
@@ -17,7 +18,7 @@ const UNKNOWN_LANGUAGE_SHARE = 0.6
  * the opening must be a plain verb, which rules out "never mind", "always nice to hear" and "don't worry".
  */
 const OUTRIGHT =
-  /^(?:[-*] |\d+[.)] )?(?:(?:and|also|but|please),? )*(?:from now on\b|(?:never|always|don'?t|do not) (?!(?:mind|worry|hesitate|bother|know|think|see|understand|get|be|feel|remember|forget|underestimate|let|panic|sweat|care|really|have|had|been|heard|seen|thought|knew|a|an|the|in|on|so|too|good|nice|great|happy|glad|here|there|i|you|we|\w+[^e]ed|\w{3,}ing)\b)[a-z-]+ \S)/i
+  /^(?:[-*] |\d+[.)] )?(?:(?:[\w']+ ){0,3}[\w']+[,:] )?(?:(?:and|also|but|please) ){0,3}(?:from now on\b|(?:never|always|don'?t|do not) (?!(?:mind|worry|hesitate|bother|know|think|see|understand|get|be|feel|remember|forget|underestimate|let|panic|sweat|care|really|have|had|been|heard|seen|thought|knew|a|an|the|in|on|so|too|good|nice|great|happy|glad|here|there|i|you|we|\w+[^e]ed|\w{3,}ing)\b)[a-z-]+ \S)/i
 
 function bytesOf(base64: string): Uint8Array {
   const binary = atob(base64)
@@ -39,13 +40,28 @@ export function classify(sentence: string): Reading {
   const [rule = 0, request = 0, question = 0, talk = 0, pasted = 0] = predict(model, features)
   const enoughToTell = features.wordCount >= 3 || /[\u0590-\u1fff]{4}/.test(sentence)
   if (rule < UNKNOWN.rule && enoughToTell && unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE) return UNKNOWN
-  if (rule >= RULE_CERTAINTY || !OUTRIGHT.test(sentence)) return { rule, request, question, talk, pasted }
-  const rest = (1 - RULE_CERTAINTY) / (1 - rule)
+  if (rule >= CERTAINTY.worded || !OUTRIGHT.test(sentence)) return { rule, request, question, talk, pasted }
+  const rest = (1 - CERTAINTY.worded) / (1 - rule)
   return {
-    rule: RULE_CERTAINTY,
+    rule: CERTAINTY.worded,
     request: request * rest,
     question: question * rest,
     talk: talk * rest,
     pasted: pasted * rest,
   }
+}
+
+const NORMATIVE =
+  /\b(?:always|never|must|should(?:n'?t)?|don'?t|do not|no|not to|only|avoid|stop|keep|use|prefer\w*|rather|instead|want|make sure|ensure|needs? (?:you )?to|have to|from now|going forward|whenever|every|please|off[- ]limits|allowed|forbidden|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b/i
+const ENGLISH = /^[ -~‘’“”–—]*$/
+const ENGLISH_WORD = /\b(?:the|an|is|are|it|i|we|you|and|of|to|for|with|that|this|has|have|be)\b/i
+
+/**
+ * Whether the contract protects a sentence as a rule. The bar is high, since false rules crowd a briefing until it
+ * must be refused. A sentence that falls short is not lost: the likelier a rule it is, the later it is shed.
+ */
+export function isRule(sentence: string, { rule }: Reading): boolean {
+  if (rule < CERTAINTY.worded || isQuestion(sentence)) return false
+  if (!ENGLISH.test(sentence) || NORMATIVE.test(sentence)) return true
+  return sentence.split(' ').length > 2 && (rule >= CERTAINTY.bare || !ENGLISH_WORD.test(sentence))
 }

@@ -1,4 +1,4 @@
-import { clip, oneLine, splitLines } from '../text/clip.js'
+import { clip, GAP, inParts, oneLine, splitLines } from '../text/clip.js'
 import { splitSentences } from '../text/sentences.js'
 import { classify, type Reading } from './classify.js'
 
@@ -6,6 +6,8 @@ import { classify, type Reading } from './classify.js'
 export interface Passage {
   text: string
   startsLine: boolean
+  /** It follows a marked gap, so it must not be joined to the passage before it. */
+  afterGap?: boolean
   /** Logs, code, quotations and the like, known by their layout. They are the human's message but not their words. */
   pasted: boolean
   reading: Reading
@@ -36,9 +38,13 @@ export function passagesOf(message: string): Passage[] {
   const seenPastes = new Set<string>()
   for (const { text, pasted } of linesOf(message)) {
     if (!pasted) {
-      const sentences = splitSentences(text).flatMap(inParts)
-      for (const [index, sentence] of sentences.entries()) {
-        passages.push({ text: sentence, startsLine: index === 0, pasted, reading: classify(sentence) })
+      for (const [run, part] of text.split(GAP).entries()) {
+        for (const [index, sentence] of splitSentences(part)
+          .flatMap((sentence) => inParts(sentence, MAX_SENTENCE))
+          .entries()) {
+          const [startsLine, afterGap] = [index === 0 && run === 0, index === 0 && run > 0]
+          passages.push({ text: sentence, startsLine, afterGap, pasted, reading: classify(sentence) })
+        }
       }
     } else if (seenPastes.size < seenPastes.add(text.slice(0, MAX_PASTED_LINE).replace(/\d+/g, '0')).size) {
       passages.push({ text: clip(text, MAX_PASTED_LINE * 4), startsLine: true, pasted, reading: PASTED })
@@ -76,14 +82,3 @@ function isMachineLine(line: string): boolean {
 }
 
 const SYMBOLS = Uint8Array.from({ length: 128 }, (_, code) => Number(/[^a-zA-Z ,.'-]/.test(String.fromCharCode(code))))
-
-function inParts(sentence: string): string[] {
-  const parts: string[] = []
-  let rest = sentence
-  while (rest.length > MAX_SENTENCE) {
-    const part = clip(rest.slice(0, MAX_SENTENCE + 1), MAX_SENTENCE).slice(0, -1)
-    parts.push(part)
-    rest = rest.slice(part.length).trimStart()
-  }
-  return [...parts, rest]
-}

@@ -20,6 +20,10 @@ export const PASTE = '> '
 export const excerptHead = ({ ref, label, state }: Pick<Excerpt, 'ref' | 'label' | 'state'>): string =>
   `[${ref}] ${label}${state ? ` (${state})` : ''}:`
 
+/** Whether an excerpt is in the human's own words. */
+export const isQuote = ({ label, state }: Pick<Excerpt, 'label' | 'state'>): boolean =>
+  label === 'User' || (label === 'Pin' && !state)
+
 export const briefingTitle = (lastRef: number): string => `${BRIEFING_MARK} of entries 1-${lastRef}`
 
 const TITLE = new RegExp(`^${BRIEFING_MARK} of entries 1-(\\d{1,12})$`, 'm')

@@ -8,10 +8,11 @@ const CONTROL = /\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f]/g
 
 export const splitLines = (text: string): string[] => text.split(LINE_BREAK)
 
+export const withoutControls = (text: string): string => text.replace(CONTROL, '')
+
 /** The text on one line, with single spaces and nothing that a terminal would act on. */
 export const oneLine = (text: string): string =>
-  text
-    .replace(CONTROL, '')
+  withoutControls(text)
     // biome-ignore lint/suspicious/noControlCharactersInRegex: line breaks that \s does not cover
     .replace(/[\s\x1c-\x1f\x85]{2,}|[^\S ]|[\x1c-\x1f\x85]/g, ' ')
     .trim()
@@ -24,6 +25,18 @@ export function clip(text: string, length: number): string {
   const end = space > length * 0.7 ? space : length - 1
   const last = text.charCodeAt(end - 1)
   return `${text.slice(0, last >= 0xd800 && last <= 0xdbff ? end - 1 : end)}…`
+}
+
+/** The whole text, in parts of at most `length` characters. */
+export function inParts(text: string, length: number): string[] {
+  const parts: string[] = []
+  let rest = text
+  while (rest.length > length) {
+    const part = clip(rest.slice(0, length + 1), length).slice(0, -1)
+    parts.push(part)
+    rest = rest.slice(part.length).trimStart()
+  }
+  return [...parts, rest]
 }
 
 export const plural = (count: number, noun: string): string =>

@@ -4,6 +4,7 @@ import { clip, oneLine } from './clip.js'
 /** Enough text past a cut for a secret that straddles it to be recognised. */
 const SECRET_REACH = 400
 
-/** The start of a text on one line, with secrets removed before it is cut. Costs the same however long the text is. */
+/** The start of a text on one line, at a cost that does not grow with the text. Secrets are removed before the cut,
+ * which could hide one from view, and after it, since joining lines can make one. */
 export const excerpt = (text: string, length: number): string =>
-  clip(oneLine(redact(text.slice(0, length * 2 + SECRET_REACH))), length)
+  redact(clip(oneLine(redact(text.slice(0, length * 2 + SECRET_REACH))), length))

@@ -1,8 +1,8 @@
-const BOUNDARY = /[.?!]["'”’)\]*_]{0,3} |[。？！]["”」』）]?| … /g
+const BOUNDARY = /[.?!]["'”’)\]*_]{0,3} |[。？！]["”」』）]?/g
 const ABBREVIATION = /(?:^|[\s(])(?:e\.g|i\.e|eg|ie|vs|cf|approx|incl|resp|z\.b|mr|mrs|ms|dr|prof|st|\p{Lu})$/iu
 const LIST_NUMBER = /^\W{0,8}\d{1,3}$/
 
-/** The sentences of one line. A stop inside backticks or after an abbreviation ends none; a marked gap always does. */
+/** The sentences of one line. A stop inside backticks or after an abbreviation ends none. */
 export function splitSentences(line: string): string[] {
   const sentences: string[] = []
   let start = 0
@@ -15,9 +15,8 @@ export function splitSentences(line: string): string[] {
       // A backtick with no partner opens nothing.
       inCode = !inCode && tick >= 0
     }
-    const isGap = match[0] === ' … '
-    if (!isGap && (inCode || (match[0] === '. ' && !endsSentence(line, start, match.index)))) continue
-    sentences.push(line.slice(start, isGap ? match.index : BOUNDARY.lastIndex).trim())
+    if (inCode || (match[0] === '. ' && !endsSentence(line, start, match.index))) continue
+    sentences.push(line.slice(start, BOUNDARY.lastIndex).trim())
     start = BOUNDARY.lastIndex
   }
   sentences.push(line.slice(start).trim())
@@ -30,3 +29,6 @@ function endsSentence(line: string, start: number, stop: number): boolean {
 }
 
 export const isQuestion = (sentence: string): boolean => /[?？]["'”)*_\s]{0,4}$/.test(sentence.slice(-6))
+
+/** What goes between a sentence and the next: Chinese and Japanese stops carry their own space. */
+export const spaceAfter = (text: string): string => (/[。？！]["”」』）]?$/.test(text.slice(-2)) ? '' : ' ')

@@ -1,6 +1,6 @@
 import { excerpt } from '../text/excerpt.js'
 import type { Fact, Facts } from './facts.js'
-import { keyLines } from './key-lines.js'
+import { firstLines, keyLines } from './key-lines.js'
 import { type Command, commandsIn, operands } from './shell.js'
 import { programOutput, type Step } from './step.js'
 
@@ -101,11 +101,18 @@ export function noteChecks(facts: Facts, step: Step): boolean {
     for (const earlier of facts.list('Check')) {
       const itsChecks = parsed.get(earlier) ?? checksIn(commandsIn(earlier.subject))
       const rerun = itsChecks.every((each) => checks.some((check) => covers(check, each)))
-      if (rerun && (state === 'passed' || hasFailed(earlier) === (state === 'failed'))) facts.delete(earlier)
+      if (rerun && (state === 'passed' || state === 'pending' || hasFailed(earlier) === (state === 'failed')))
+        facts.delete(earlier)
     }
   }
   const subject = excerpt([...new Set(checks.map(({ command }) => command.text))].join(' && '), 160)
-  const fact: Fact = { topic: 'Check', subject, state, lines: keyLines(step.output, state === 'failed'), ref: step.ref }
+  const fact: Fact = {
+    topic: 'Check',
+    subject,
+    state,
+    lines: state === 'pending' ? firstLines(step.output, 8, 40) : keyLines(step.output, state === 'failed'),
+    ref: step.ref,
+  }
   parsed.set(fact, checks)
   facts.set(fact)
   // Old passes go first: a failure stays until it is rerun.

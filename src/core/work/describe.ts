@@ -1,5 +1,5 @@
 import { excerpt } from '../text/excerpt.js'
-import { changesBy } from './files.js'
+import { changesBy, resolvePath } from './files.js'
 import type { Step } from './step.js'
 import { argument, bareName } from './tools.js'
 
@@ -19,7 +19,8 @@ function wordsFor(step: Step, folder: string): string {
   const { role, name, input } = step
   if (role === 'shell') {
     const command = argument(input, 'command') ?? ''
-    const inFolder = [`cd ${folder} && `, `cd "${folder}" && `].find((prefix) => command.startsWith(prefix)) ?? ''
+    const [cd = '', target = ''] = /^cd "?([^"&;\n]+?)"? ?(?:&&|;|\n) ?/.exec(command.slice(0, 400)) ?? []
+    const inFolder = cd !== '' && resolvePath(target, step.folder) === folder ? cd : ''
     return `$ ${command
       .slice(inFolder.length, 4000)
       .replaceAll(' 2>&1', '')

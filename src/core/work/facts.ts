@@ -42,6 +42,11 @@ export class Facts {
     this.of(topic).delete(keyOf(topic, subject))
   }
 
+  reword(fact: Fact, subject: string): void {
+    this.delete(fact)
+    this.set({ ...fact, subject })
+  }
+
   list(topic: Topic): Fact[] {
     return [...this.of(topic).values()]
   }

@@ -1,14 +1,25 @@
-import { operands } from './shell.js'
+import { type Command, operands } from './shell.js'
 import type { Step } from './step.js'
 import { argument } from './tools.js'
 
 export type Change = 'written' | 'edited' | 'deleted'
 
+/** How a briefing words a file's standing in git. */
+export const GIT_WORDS = {
+  changed: 'no commit seen',
+  staged: 'no commit seen',
+  committed: 'committed',
+  clean: 'committed or ignored',
+}
+
+export const isSettled = ({ git }: ChangedFile): boolean => git === 'committed' || git === 'clean'
+
 export interface ChangedFile {
   /** Absolute where the folder is known. */
   path: string
   change: Change
-  git: 'changed' | 'staged' | 'committed'
+  /** `clean` is where git shows nothing pending for it, which is also so for a file that git ignores. */
+  git: 'changed' | 'staged' | 'committed' | 'clean'
   ref: number
   /** The last few steps that changed it. */
   steps: Step[]
@@ -16,38 +27,61 @@ export interface ChangedFile {
   note?: string
 }
 
+export const SOURCE_EXTENSIONS =
+  '[cm]?[jt]sx?|go|py|rs|rb|java|kt|swift|c|h|cpp|cs|php|sh|mdx?|jsonc?|ya?ml|toml|s?css|html|vue|sql|nix|tf|ex|lua|dart'
 const PATCHED_FILE = /^\*\*\* (?:(Add|Update|Delete) File|(Move) to): (.+)$/gm
 const PATCH_CHANGES: Record<string, Change> = { Add: 'written', Move: 'written', Update: 'edited', Delete: 'deleted' }
 
 export const patchOf = (step: Step): string => argument(step.input, 'patch') ?? argument(step.input, 'command') ?? ''
 
 /** The files that a step changes if it succeeds. */
-export function changesBy(step: Step): [path: string, change: Change][] {
+export function changesBy(step: Step, folder = ''): [path: string, change: Change][] {
   if (step.role === 'patch') {
     return [...patchOf(step).matchAll(PATCHED_FILE)].map(([, verb, move, path = '']) => [
-      path.trim(),
+      resolvePath(path.trim(), folder),
       PATCH_CHANGES[verb ?? move ?? ''] ?? 'edited',
     ])
   }
   const path = step.role === 'edit' || step.role === 'write' ? argument(step.input, 'path') : undefined
-  if (path) return [[path, step.role === 'write' ? 'written' : 'edited']]
-  const changes = step.commands.flatMap(({ program, args, writes }): [string, Change][] => {
-    const [verb = '', ...paths] = program === 'git' ? operands(args) : [program, ...operands(args)]
-    if (verb === 'rm' && !args.includes('--cached')) return paths.map((each) => [each, 'deleted'])
-    if (verb === 'mv' && paths.length === 2)
-      return paths.map((each, index) => [each, index === 0 ? 'deleted' : 'written'])
-    if (/^(?:sed|perl)$/.test(verb) && args.some((arg) => /^-\w?i/.test(arg)))
-      return paths.slice(-1).map((each) => [each, 'edited'])
-    return /^(?:cat|echo|printf)$/.test(verb) ? writes.map((each) => [each, 'written']) : []
+  if (path) return [[resolvePath(path, folder), step.role === 'write' ? 'written' : 'edited']]
+  return withFolders(step.commands, folder).flatMap(([command, where]) =>
+    changesByCommand(command)
+      .filter(([each]) => SOURCE_FILE.test(each))
+      .map(([each, change]): [string, Change] => [resolvePath(each, where), change]),
+  )
+}
+
+/** What a shell writes or removes is mostly scratch, unless it is a file of this kind. */
+const SOURCE_FILE = new RegExp(`^[^$*?{\`~]+\\.(?:${SOURCE_EXTENSIONS})$`)
+
+function changesByCommand({ program, args, writes }: Command): [string, Change][] {
+  const [verb = '', ...paths] = program === 'git' ? operands(args) : [program, ...operands(args)]
+  if (verb === 'rm' && !args.includes('--cached')) return paths.map((each) => [each, 'deleted'])
+  if (verb === 'mv' && paths.length === 2)
+    return paths.map((each, index) => [each, index === 0 ? 'deleted' : 'written'])
+  if (/^(?:sed|perl)$/.test(verb) && args.some((arg) => /^-\w?i/.test(arg)))
+    return paths.slice(-1).map((each) => [each, 'edited'])
+  return /^(?:cat|echo|printf)$/.test(verb) ? writes.map((each) => [each, 'written']) : []
+}
+
+/** Each command with the folder that it runs in, following `cd` and `git -C` from `start`. */
+export function withFolders(commands: readonly Command[], start: string): [Command, folder: string][] {
+  let folder = start
+  return commands.map((command) => {
+    const { program, args } = command
+    if (program === 'cd') folder = resolvePath(args[0] ?? '', folder)
+    return [command, program === 'git' && args[0] === '-C' ? resolvePath(args[1] ?? '', folder) : folder]
   })
-  return changes.filter(([each]) => /^[^$*?{`~]+\.\w+$/.test(each))
 }
 
 export const isAbsolute = (path: string): boolean => /^(?:[/~]|[A-Za-z]:\/)/.test(path)
 
 /** One spelling for a path, with forward slashes, from `folder` where it is relative. */
 export function resolvePath(path: string, folder = ''): string {
-  const slashed = path.replaceAll('\\', '/')
+  // Git Bash writes D:/work as /d/work.
+  const slashed = path
+    .replaceAll('\\', '/')
+    .replace(/^[A-Z]:/.test(folder) ? /^\/([a-z])(?=\/)/ : /^([a-z]):/, (_, drive) => `${drive.toUpperCase()}:`)
   const parts: string[] = []
   for (const part of (isAbsolute(slashed) || folder === '' ? slashed : `${folder}/${slashed}`).split('/')) {
     if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop()
@@ -63,7 +97,7 @@ const STEPS_KEPT = 6
 export function noteChange(files: Map<string, ChangedFile>, path: string, change: Change, step: Step): void {
   const before = files.get(path)
   files.delete(path)
-  const isFresh = before?.change === 'written' && before.git !== 'committed'
+  const isFresh = before?.change === 'written' && !isSettled(before)
   // A scratch file that came and went leaves nothing behind.
   if (change === 'deleted' && isFresh) return
   const steps = [...(before?.steps.slice(1 - STEPS_KEPT) ?? []), step]

@@ -1,5 +1,5 @@
 import { excerpt } from '../text/excerpt.js'
-import { type ChangedFile, isInside, resolvePath } from './files.js'
+import { type ChangedFile, isInside, isSettled, resolvePath, withFolders } from './files.js'
 import { type Command, gitArguments, operands } from './shell.js'
 import { programOutput, type Step } from './step.js'
 import type { Work } from './work.js'
@@ -18,6 +18,7 @@ const PR_STATES: Record<string, string> = {
 }
 const COMMITS_KEPT = 40
 export const UNPUSHED = 'no push seen'
+const UNDONE = 'undone by a reset'
 
 interface Run {
   work: Work
@@ -29,24 +30,23 @@ interface Run {
 }
 
 /** Replays a step's git and gh commands on the state of the work. */
-export function noteGit(work: Work, step: Step, startFolder: string): void {
+export function noteGit(work: Work, step: Step): void {
   if (!step.commands.some(({ program }) => program === 'git' || program === 'gh')) return
   const output = programOutput(
     step.output.length > 40_000 ? `${step.output.slice(0, 20_000)}\n${step.output.slice(-20_000)}` : step.output,
   )
   const succeeded = step.outcome === 'ok' && !REFUSED.test(output)
   const commits = [...output.matchAll(COMMITTED)]
-  let folder = startFolder
-  for (const command of step.commands) {
-    if (command.program === 'cd') folder = resolvePath(command.args[0] ?? '', folder)
-    const elsewhere = command.args[0] === '-C' ? resolvePath(command.args[1] ?? '', folder) : folder
-    const run = { work, step, output, folder: elsewhere, succeeded }
+  for (const [command, folder] of withFolders(step.commands, step.folder)) {
+    const run = { work, step, output, folder, succeeded }
     const [verb, ...args] = gitArguments(command)
     if (verb) work.usesGit = true
     if (command.program === 'gh' && command.args[0] === 'pr') notePullRequest(run, command)
     else if (verb === 'add' && (succeeded || commits.length > 0)) stage(run, args)
     else if (verb === 'commit') noteCommit(run, args, commits.shift())
     else if (verb === 'push') notePush(run, args)
+    else if (verb === 'reset' && succeeded) noteReset(run, args)
+    else if (succeeded && (verb === 'rebase' || (verb === 'pull' && args.includes('--rebase')))) noteRebase(run)
     else if (verb === 'status') noteStatus(run, args)
     else if (verb === 'checkout' || verb === 'switch' || verb === 'branch') noteBranch(run, verb, args)
     else if (verb === 'restore' && succeeded && !args.includes('--staged')) revert(run, operands(args))
@@ -61,7 +61,7 @@ function filesUnder({ work, folder }: Run, paths: string[]): ChangedFile[] {
     folder === '' ? path === '' || `/${file}/`.includes(`/${path}/`) : isInside(file, path)
   const resolved = paths.map((path) => resolvePath(path.replace(/\/?[^/]*\*.*$/, ''), folder))
   return [...work.files.values()].filter(
-    ({ path, git }) => git !== 'committed' && !path.includes('/.git/') && resolved.some((each) => matches(path, each)),
+    (file) => !isSettled(file) && !file.path.includes('/.git/') && resolved.some((each) => matches(file.path, each)),
   )
 }
 
@@ -83,7 +83,12 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
   const all = args.some((arg) => /^(?:-[a-z]*a[a-z]*|--all)$/.test(arg))
   const named = filesUnder(run, args.includes('--') ? args.slice(args.indexOf('--') + 1) : [])
   for (const file of wholeTree(run)) {
-    if (file.git === 'staged' || named.includes(file) || (all && file.change !== 'written')) file.git = 'committed'
+    if (file.git !== 'staged' && !named.includes(file) && !(all && file.change !== 'written')) continue
+    // Adding a folder passes over what git ignores, so a new file is surely in only if it is named somewhere.
+    const name = file.path.slice(file.path.lastIndexOf('/') + 1)
+    const isSure =
+      file.change !== 'written' || run.output.includes(name) || step.commands.some(({ text }) => text.includes(name))
+    file.git = isSure ? 'committed' : 'clean'
   }
   const given = args[args.findIndex((arg) => /^(?:-[a-z]*m|--message)$/.test(arg)) + 1] ?? ''
   const message = reported?.[3] ?? given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0] ?? ''
@@ -98,6 +103,40 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
   if (reported && branch && branch !== 'detached' && isOurs(run)) work.setBranch(branch, step.ref)
 }
 
+const commitsOnBranch = ({ facts, commitBranches }: Work) =>
+  facts
+    .list('Commit')
+    .filter(
+      ({ subject, state }) =>
+        state !== UNDONE && [undefined, facts.get('Branch')?.subject].includes(commitBranches.get(subject)),
+    )
+
+/** A reset takes commits off the branch: a counted few, all after a named one, or all that the remote lacks. */
+function noteReset(run: Run, args: string[]): void {
+  const [target = ''] = operands(args)
+  const commits = commitsOnBranch(run.work)
+  const back = /^HEAD(?:~(\d*)|(\^+))$/.exec(target)
+  const named = /^[\da-f]{7,40}$/.test(target)
+    ? commits.findIndex(({ subject }) => subject.startsWith(target.slice(0, 7)))
+    : -1
+  const unpushed = /^(?:origin|upstream)\/|^@\{u/.test(target) ? commits.filter(({ state }) => state === UNPUSHED) : []
+  const dropped = back
+    ? commits.slice(-(back[2]?.length ?? Number(back[1] || 1)))
+    : named >= 0
+      ? commits.slice(named + 1)
+      : unpushed
+  for (const commit of dropped) commit.state = UNDONE
+  if (args.includes('--hard')) revert(run, [run.work.folder])
+}
+
+/** A rebase gives commits new hashes. Those that were pushed may be upstream already, so only the others lose theirs. */
+function noteRebase({ work, output }: Run): void {
+  if (!output.includes('Successfully rebased')) return
+  for (const commit of commitsOnBranch(work)) {
+    if (commit.state === UNPUSHED) work.facts.reword(commit, commit.subject.replace(/^[\da-f]{7,40} /, '(rebased) '))
+  }
+}
+
 function notePush({ work, output, succeeded }: Run, args: string[]): void {
   const reported = PUSHED.exec(output)
   if ((!reported && !succeeded) || args.some((arg) => /^(?:--delete|-d|--dry-run|-n)$/.test(arg))) return
@@ -105,7 +144,8 @@ function notePush({ work, output, succeeded }: Run, args: string[]): void {
   const branch = named && named !== 'HEAD' ? named : work.facts.get('Branch')?.subject
   for (const commit of work.facts.list('Commit')) {
     const its = work.commitBranches.get(commit.subject)
-    if (!its || !branch || its === branch || its === reported?.[1]) commit.state = 'pushed'
+    if (commit.state === UNPUSHED && (!its || !branch || its === branch || its === reported?.[1]))
+      commit.state = 'pushed'
   }
 }
 
@@ -130,7 +170,7 @@ function noteStatus(run: Run, args: string[]): void {
       const isListed =
         output.includes(file.path.slice(file.path.lastIndexOf('/') + 1)) ||
         untracked.some((each) => `/${file.path}`.includes(each))
-      if (!isListed && work.tracks(file.path)) file.git = 'committed'
+      if (!isListed && work.tracks(file.path)) file.git = 'clean'
     }
   }
   const known = [...work.files.values()]
@@ -145,7 +185,7 @@ function noteStatus(run: Run, args: string[]): void {
           ? 'written'
           : 'edited'
     if (!file) work.files.set(path, { path, change, git: 'changed', ref: step.ref, steps: [] })
-    else if (file.git === 'committed') file.git = 'changed'
+    else if (isSettled(file)) file.git = 'changed'
   }
 }
 

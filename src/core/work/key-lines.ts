@@ -6,9 +6,11 @@ import { programOutput } from './step.js'
 const SCANNED = 60_000
 const LINE = 180
 const ERROR =
-  /\b(?:FAIL(?:ED)?|ERROR|[Ee]rror(?: TS\d+|\[\w+\])?:|\w{1,40}(?:Error|Exception)\b|fatal:|panic:|CONFLICT|[Ee]xpected:? |Received:|not ok )|\(fail\)|[✗✘✖×] |\.\w{1,5}:\d+(?::\d+)?: \S|^\s*\d+:\d+ +error /
+  /\b(?:FAIL(?:ED)?|ERROR|[Ee]rror(?: TS\d+|\[\w+\])?:|\w{1,40}(?:Error|Exception)\b|fatal:|panic:|CONFLICT|[Ee]xpected:? |Received:|not ok )|\(fail\)|\tfail\t|^\[warn\] |[✗✘✖×] |\.\w{1,5}:\d+(?::\d+)?: \S|^\s*\d+:\d+ +error /
 const TOTALS =
   /\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|problems?|issues?|successful)\b|^\W{0,4}(?:pass|fail)(?:ed)?:? +\d|^(?:ok|PASS)\b|\b(?:BUILD|TEST) (?:SUCCE|FAIL)|test result:|\ball .{0,30}pass/i
+const PASSING = /^\W*(?:ok\b|PASS\b|\(pass\)|[✓✔√])/
+const FAILED_TEST = /\bFAIL(?:ED)?\b|\(fail\)|[✗✘✖×] |\tfail\t|not ok /
 const NOISE = /^(?:Exit code:? \d+|<\/?\w[\w-]*>|\(Bash completed with no output\)|Shell cwd was reset.*|\W*)$/i
 
 /** The lines of a result, redacted as a whole since a secret may span lines. Of a huge one, both ends. */
@@ -34,12 +36,28 @@ const distinct = (lines: string[], count: number): string[] => {
 /** What a person would look for in a command's output: the totals, and after a failure the first errors. */
 export function keyLines(output: string, failed: boolean): string[] {
   const lines = outputLines(output).map((line) => line.slice(0, 1000))
-  const totals = lines.filter((line) => TOTALS.test(line) && !(failed && /^(?:ok|PASS)\b/.test(line)))
-  const lastTotals = distinct(totals.reverse(), 2).reverse()
-  // One package's "ok" among many says nothing that the state does not.
-  if (!failed) return totals.length > 2 ? lastTotals.filter((line) => !/^(?:ok|PASS)\b/.test(line)) : lastTotals
-  const errors = lines.filter((line) => ERROR.test(line) && !/^\W*(?:ok\b|\(pass\)|[✓✔])/.test(line))
-  return [...new Set([...(errors.length > 0 ? distinct(errors, 8) : distinct(lines.slice(-3), 3)), ...lastTotals])]
+  const totals = lines.filter((line) => TOTALS.test(line) && !PASSING.test(line))
+  if (!failed) return distinct(totals.reverse(), 2).reverse()
+  const errors = lines.filter((line) => ERROR.test(line) && !PASSING.test(line))
+  // Which tests failed comes before why, since the first few may fill the room with their details.
+  const names = new Set(
+    distinct(
+      errors.filter((line) => FAILED_TEST.test(line)),
+      5,
+    ),
+  )
+  const details = new Set(
+    distinct(
+      errors.filter((line) => !FAILED_TEST.test(line)),
+      Math.max(3, 6 - names.size),
+    ),
+  )
+  const shown = errors.length > 0 ? [...names, ...details] : distinct(lines.slice(-4), 4)
+  // Among the totals of many packages, those of the one that failed.
+  const failing = totals.findLastIndex((line) =>
+    /\b[1-9]\d* (?:tests? )?(?:fail|error|problem|issue)|fail\w*:? +[1-9]/i.test(line),
+  )
+  return [...new Set([...shown, ...distinct(totals.slice(Math.max(0, failing - 2), failing + 1), 3)])]
 }
 
 /** The start of a result. */

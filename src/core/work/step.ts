@@ -1,5 +1,7 @@
 import type { CallEntry, ResultEntry } from '../conversation/entry.js'
+import { withoutControls } from '../text/clip.js'
 import { callInScript } from './code-mode.js'
+import { resolvePath } from './files.js'
 import { type Command, commandsIn } from './shell.js'
 import { argument, type Input, roleOf, type ToolRole, type ToolTable } from './tools.js'
 
@@ -15,6 +17,8 @@ export interface Step {
   role: ToolRole
   input: Input
   commands: Command[]
+  /** Where it ran; empty where the log does not say. */
+  folder: string
   byHuman: boolean
   outcome: Outcome
   output: string
@@ -22,7 +26,7 @@ export interface Step {
   description?: string
 }
 
-export function stepOf(call: CallEntry, ref: number, tools: ToolTable): Step {
+export function stepOf(call: CallEntry, ref: number, tools: ToolTable, shellFolder: string): Step {
   const script = call.name === 'exec' ? call.input.input : undefined
   const { name, input } = (typeof script === 'string' && callInScript(script)) || call
   let role = roleOf(name, tools)
@@ -33,8 +37,22 @@ export function stepOf(call: CallEntry, ref: number, tools: ToolTable): Step {
   if (role === 'shell' && command === undefined) role = 'other'
   if (command?.includes('*** Begin Patch') && /^\s*apply_patch\b/.test(command)) role = 'patch'
   const commands = role === 'shell' && command ? commandsIn(command) : []
+  const given = argument(input, 'folder')
+  const folder = given && role === 'shell' ? resolvePath(given, shellFolder) : shellFolder
   const byHuman = call.byHuman === true
-  return { kind: 'step', ref, message: call.message, name, role, input, commands, byHuman, outcome: 'none', output: '' }
+  return {
+    kind: 'step',
+    ref,
+    message: call.message,
+    name,
+    role,
+    input,
+    commands,
+    folder,
+    byHuman,
+    outcome: 'none',
+    output: '',
+  }
 }
 
 const EXIT_CODE =
@@ -63,10 +81,10 @@ const ENVELOPE =
 
 /** A result without the host's wrapping. */
 export function programOutput(output: string): string {
-  const body = output.replace(ENVELOPE, '')
+  const body = withoutControls(output.replace(ENVELOPE, ''))
   if (!/^\{"(?:chunk_id|output)"/.test(body)) return body
   try {
-    return String(JSON.parse(body).output ?? body)
+    return withoutControls(String(JSON.parse(body).output ?? body))
   } catch {
     return body.replaceAll('\\n', '\n')
   }

@@ -17,7 +17,10 @@ export const isOpenTodo = ({ state }: Fact): boolean => state === 'pending' || s
 export function noteTodos(facts: Facts, { role, input, output, ref }: Step): void {
   const set = (text: string, state: string) => {
     const subject = excerpt(text, TODO_LENGTH)
-    facts.set({ topic: 'Todo', subject, state, ref, since: facts.get('Todo', subject)?.since ?? ref })
+    const earlier = facts.get('Todo', subject)
+    const lines =
+      role !== 'set-todos' && typeof input.description === 'string' ? [excerpt(input.description, 400)] : earlier?.lines
+    facts.set({ topic: 'Todo', subject, state, ref, since: earlier?.since ?? ref, lines })
   }
   if (role === 'set-todos') {
     const todos = inputsIn(input.todos ?? input.plan ?? input.items)

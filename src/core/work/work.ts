@@ -4,7 +4,7 @@ import { excerpt } from '../text/excerpt.js'
 import { noteChecks, outdateChecks } from './checks.js'
 import { describe } from './describe.js'
 import { Facts } from './facts.js'
-import { type ChangedFile, changesBy, isInside, noteChange, resolvePath } from './files.js'
+import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
 import { runningJob, saysEnded } from './jobs.js'
 import { keyLines } from './key-lines.js'
@@ -30,7 +30,8 @@ export class Work {
   usesGit = false
   /** Other folders in which commits were made, such as worktrees. */
   readonly otherRepositories = new Set<string>()
-  private shellFolder = ''
+  /** Where the shell is, which may be below `folder`. */
+  shellFolder = ''
   private readonly jobSteps = new Map<string, Step>()
 
   notePlace({ folder, branch, pullRequest }: Omit<PlaceEntry, 'kind' | 'message'>, ref: number): void {
@@ -51,6 +52,10 @@ export class Work {
     if (/(?:^|\/)\.git\//.test(path)) return false
     if (this.folder === '') return !/^(?:\/private)?\/tmp\//.test(path)
     return [this.folder, ...this.otherRepositories].some((folder) => isInside(path, folder))
+  }
+
+  isPending(file: ChangedFile): boolean {
+    return !isSettled(file) && this.tracks(file.path)
   }
 
   setBranch(name: string, ref: number): void {
@@ -123,17 +128,14 @@ export class Work {
   }
 
   private noteFinished(step: Step): void {
-    const folder = resolvePath(argument(step.input, 'folder') ?? '', this.shellFolder)
     if (step.outcome === 'ok') {
       noteTodos(this.facts, step)
-      const moved = step.commands[0]?.program === 'cd' ? resolvePath(step.commands[0].args[0] ?? '', folder) : folder
-      for (const [name, change] of changesBy(step)) {
-        const path = resolvePath(name, moved)
+      for (const [path, change] of changesBy(step, step.folder)) {
         noteChange(this.files, path, change, step)
         if (!PROSE_FILE.test(path) && this.tracks(path)) outdateChecks(this.facts)
       }
     }
-    noteGit(this, step, folder)
+    noteGit(this, step)
     if (!noteChecks(this.facts, step)) this.noteError(step)
   }
 

@@ -7,7 +7,7 @@ import { argument, inputsIn } from './tools.js'
 
 const READ_LENGTH = 20_000
 const DECLARED =
-  /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,60})|^(?:export )?const (\w{4,60})/gm
+  /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,60})|^export const (\w{4,60})/gm
 const OUTLINE_LINE = /^(?:#{1,4} |\d+\. |[-*] \[[ x]\])/
 const SECRET_FILE = /(?:^|[/\\])(?:\.env|\.npmrc|\.netrc|credentials|secrets?\.|id_\w+$)|\.(?:pem|key)$/
 
@@ -51,5 +51,14 @@ export function writtenLines(step: Step): string[] {
       : outline.length > 24 && headings.length > 3
         ? headings
         : outline
-  return shown.slice(0, 24).map((line) => `+ ${excerpt(line, 200)}`)
+  // The lines that an edit left as they were say where in the file it is.
+  const anchors = splitLines(removed).filter((line) => /\w{4}/.test(line) && added.includes(line))
+  const place =
+    step.role === 'edit'
+      ? [...new Set([anchors[0], anchors.at(-1)])].flatMap((line) => (line ? excerpt(line, 70) : []))
+      : []
+  return [
+    ...(place.length > 0 ? [`near: ${place.join(' and ')}`] : []),
+    ...shown.slice(0, 24).map((line) => `+ ${excerpt(line, 200)}`),
+  ]
 }

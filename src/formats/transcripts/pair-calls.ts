@@ -10,7 +10,7 @@ export interface Exchange {
 
 /** `round-end` is where a result was: a call after it was not made beside the ones before. */
 export type Step =
-  Exchange | { kind: 'round-end' } | Draft<'agent' | 'human' | 'host' | 'place' | 'system' | 'briefing'>
+  Exchange | { kind: 'round-end' } | Draft<'agent' | 'human' | 'host' | 'place' | 'turn-end' | 'system' | 'briefing'>
 
 /**
  * Moves each result to its call, since hosts write them in the order that they finish, and gives each call a unique

@@ -47,7 +47,8 @@ export function writeAnthropic(drafts: readonly Draft[]): { messages: Fields[]; 
     } else if (step.kind === 'place') record(step)
     else {
       endRound()
-      if (step.kind === 'round-end') continue
+      if (step.kind === 'turn-end') record(step)
+      if (step.kind === 'round-end' || step.kind === 'turn-end') continue
       const content = userBlocks(step)
       if (content.length === 0) continue
       messages.push({ role: 'user', content })

@@ -46,6 +46,11 @@ export class ClaudeCodeReader implements TranscriptReader {
           : []
       }
       case 'system':
+        if (
+          record.subtype === 'stop_hook_summary' &&
+          !(Array.isArray(record.hookErrors) && record.hookErrors.length > 0)
+        )
+          return [{ kind: 'turn-end' }]
         return record.subtype === 'local_command'
           ? userTextDrafts(anthropicParts(record.content), 'command', record).filter(isCommand)
           : []
