@@ -24,7 +24,8 @@ const QUADRATIC: Contender[] = [
 ]
 
 const REPEATS = {
-  often: { warmUps: 5, samples: 9 },
+  // The compiler takes about a dozen calls to settle.
+  often: { warmUps: 15, samples: 9 },
   thrice: { warmUps: 1, samples: 3 },
   once: { warmUps: 0, samples: 1 },
 }
