@@ -80,5 +80,6 @@ writeFileSync(new URL('../src/core/speech/weights.json', import.meta.url), seria
 console.log(`Trained on ${examples.length} sentences.`)
 
 // Imported only now, so that it loads the new weights.
-const { scoreTestSplit } = await import('../training/score.js')
+const { scoreLifts, scoreTestSplit } = await import('../training/score.js')
 console.table(scoreTestSplit())
+console.table(scoreLifts('test'))

@@ -1,5 +1,7 @@
 import { classify, isRule } from '../src/core/speech/classify.js'
-import { type Example, readExamples } from './examples.js'
+import { mayEndRule, rulesEndedBy, ruleWords } from '../src/core/speech/lifts.js'
+import { splitSentences } from '../src/core/text/sentences.js'
+import { type Example, readExamples, readLiftExamples } from './examples.js'
 
 const MAIN_LANGUAGES = ['zh', 'ja', 'ko', 'es', 'de', 'fr', 'pt', 'ru', 'it']
 const rounded = (share: number) => Number(share.toFixed(3))
@@ -33,4 +35,17 @@ export function scoreTestSplit() {
       english.filter(({ label }) => label === 'talk'),
     ),
   }
+}
+
+/** For each true relation, what the lift check made of the pairs. */
+export function scoreLifts(split: 'train' | 'test') {
+  const tally = () => ({ lifted: 0, replaced: 0, stays: 0 })
+  const found = { lifted: tally(), replaced: tally(), stays: tally() }
+  for (const { relation, rule, later } of readLiftExamples(split)) {
+    const endings = splitSentences(later)
+      .filter(mayEndRule)
+      .flatMap((sentence) => rulesEndedBy(sentence, [ruleWords(rule)]))
+    found[relation][endings[0]?.[1] ?? 'stays']++
+  }
+  return found
 }

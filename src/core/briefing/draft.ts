@@ -35,9 +35,12 @@ export interface Piece {
   unlessSaid?: string
   /** Shed where this name is already in the briefing. */
   unlessNamed?: string
-  /** The share of the budget that it counts against. */
-  quota?: 'names' | 'unseen'
+  /** The shares of the budget that it counts against. */
+  quotas?: Quota[]
 }
+
+/** `bareNames` are those of which it can only be said that they were seen. */
+export type Quota = 'names' | 'bareNames' | 'unseen'
 
 /** The scale of values. What the contract protects is `required`; the rest competes for the room left. */
 export const VALUE = { required: Number.POSITIVE_INFINITY, vital: 80, high: 40, useful: 20, filler: 5 } as const

@@ -5,17 +5,27 @@ import type { Scene } from './scene.js'
 
 /** The human's words fit easily up to this many characters for each token of the budget. */
 const CHARACTERS_PER_TOKEN = 2
+const LINE_HEAD = 24
 /** A message of more passages than this is mostly pasted, whatever its lines look like. */
 const LONG_MESSAGE = 16
 /** Of an old paste, this many lines say what it was. */
 const OLD_PASTE_LINES = 4
 const LIVE_PASTE_LINES = 12
 
+/** A sentence this short, such as "Quit it.", belongs with its neighbour. */
+const FRAGMENT = 20
+/** A name, a number or a quoted value: what cannot be guessed again once it is lost. */
+const CONCRETE = /[\d_`@/]|\s['"“‘]|[a-z][A-Z]/
+
+/** Words that only keep the agent going. Once their turn is over they say nothing. */
+const GOES_ON =
+  /^(?:(?:yes|yeah|yep|y|ok|okay|sure|please|thanks|continue|proceed|go on|go ahead|let's go|do it|try again)\W{0,3}){1,3}$|^\/[\w:-]+$/i
+
 /** What each of the human's passages is worth where the contract does not protect it. */
 export function passageValues(scene: Scene): (statement: Statement, isLive: boolean) => number[] {
   const statements = scene.moments.filter((moment) => moment.kind === 'statement')
   const typed = statements.reduce(
-    (length, { passages }) => length + lengthOf(passages.filter(({ pasted }) => !pasted)),
+    (length, { passages }) => length + LINE_HEAD + lengthOf(passages.filter(({ pasted }) => !pasted)),
     0,
   )
   // 1 where all the human's words fit with room to spare; towards 0, old ones must make way.
@@ -38,10 +48,9 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
           Math.sqrt(pastedSoFar)
         )
       }
-      const before = passages[index - 1]
-      // The items under "Three rules:" are as likely to be rules as that line is.
-      const standing = Math.max(reading.rule, before?.text.endsWith(':') ? before.reading.rule : 0)
-      const substance = 1 - talkPenalty * reading.talk - 0.4 * reading.question - 0.6 * reading.pasted
+      if (!isLive && !statement.decides && GOES_ON.test(text)) return 4 + 14 * recency
+      const standing = standingAt(passages, index) * (CONCRETE.test(text) ? 1.25 : 1)
+      const substance = 1 - talkPenalty * reading.talk - 0.55 * reading.question - 0.6 * reading.pasted
       const bulk = passages.length - pastedSoFar > 2 * LONG_MESSAGE ? 0.6 : 1
       const brevity = Math.min(1.2, (80 / text.length) ** 0.2)
       let value = (28 * substance * freshness + 60 * standing + 6 * recency) * bulk * brevity
@@ -51,6 +60,18 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
       return isLive ? value + (VALUE.high * (1 - reading.pasted)) / (1 + index / 20) : value
     })
   }
+}
+
+/** How likely a passage is to be a rule, or a part of one that runs over several sentences. */
+function standingAt(passages: Passage[], index: number): number {
+  const [before, { text, reading }, next] = [passages[index - 1], passages[index] as Passage, passages[index + 1]]
+  const isFragment = ({ text }: Passage) => text.length <= FRAGMENT
+  // The items under "Three rules:" are as likely to be rules as that line is.
+  const inherited =
+    before &&
+    (before.text.endsWith(':') ? 1 : text.length <= FRAGMENT && reading.talk < 0.9 ? 0.7 : 0) * before.reading.rule
+  const lent = next && !next.startsLine && isFragment(next) ? 0.7 * next.reading.rule : 0
+  return Math.max(reading.rule, inherited ?? 0, lent)
 }
 
 /** Output that no layout gives away: it is not made of sentences. */

@@ -11,12 +11,15 @@ const CONCLUDES =
   /\b(?:because|since|due to|requires?|real (?:reason|issue|cause)|rules? out|root cause|caus(?:e[ds]?|ing)|the (?:issue|problem|bug|fix|reason|culprit|key)|turns out|confirmed|means|so (?:the|it|we|that)|instead|rather than|decided|chose|deliberately|intentional\w*|fixed|committed|pushed|merged|created|renamed|reverted|fail(?:s|ed|ing)|pass(?:es|ed|ing)?|still|remain\w*|not yet|left|deferred|blocked|cannot|can't|doesn't|didn't|won't|never|must|note|caveat|however|but|recommend|hypothesis|likely|next step)\b|因為|因为|原因|修正|完成/i
 const GIVES_REASON = /\b(?:because|since|so that|to avoid|otherwise)\b/i
 const SPECIFIC = /`|\d|\w\.\w|[a-z][A-Z]|_/
+const OPENING_LENGTH = 200
 const FINDING = 0.85
 /** Of a longer text, only this much from each end is looked at. */
 const READ_LENGTH = 12_000
 
 export interface ProseOptions {
   value: number
+  /** The least that its first sentence is worth, if that is short. */
+  openingValue?: number
   /** What must be shown for any of it to make sense. */
   needs: Segment[]
   /**
@@ -51,9 +54,9 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
     )
       continue
     const place = position === 0 ? 1.35 : unit === units.at(-1) ? 1 : 0.55 + 0.45 / (1 + position / 6)
-    position++
+    const least = position++ === 0 && text.length <= OPENING_LENGTH ? (options.openingValue ?? 0) : 0
     const parts = [...unit.needs, ...unit.spans].map((span) => segments.get(span) as Segment)
-    draft.offer([...options.needs, ...parts], options.value * worth * place * scene.emphasis(text), {
+    draft.offer([...options.needs, ...parts], Math.max(least, options.value * worth * place * scene.emphasis(text)), {
       unlessSaid: text,
     })
   }

@@ -1,13 +1,13 @@
 import { redact } from '../secrets/redact.js'
 import { isQuote } from '../text/briefing-lines.js'
 import { textTokens } from '../tokens/text-tokens.js'
-import { type Block, type Piece, type Segment, VALUE } from './draft.js'
+import { type Block, type Piece, type Quota, type Segment, VALUE } from './draft.js'
 import { blockHead, HEADINGS } from './render.js'
 
 /** The most that names and unseen results may take of the budget. */
-const QUOTAS = { names: Number(process.env.Q ?? 0.05), unseen: 0.5 }
+const QUOTAS: Record<Quota, number> = { names: 0.1, bareNames: 0.05, unseen: 0.5 }
 /** More names than this are noise, however large the budget. */
-const MOST_NAME_TOKENS = 200
+const MOST_NAME_TOKENS = 320
 /** A text with more of its phrases than this already in the briefing adds nothing. */
 const REPEATED_SHARE = 0.6
 /** No piece is smaller, so with less room than this the search is over. */
@@ -30,14 +30,14 @@ export class Selection {
   private spent = 0
   private readonly opened = new Set<Block | string>()
   private readonly costs = new Map<Segment | Block, number>()
-  private readonly quotaLeft: Record<keyof typeof QUOTAS, number>
+  private readonly quotaLeft: Record<Quota, number>
   private isFirstFill = true
   private readonly phrases = new Set<string>()
   private shownText = ''
 
   constructor(pieces: readonly Piece[], budget: number) {
-    const names = pieces.some(({ quota }) => quota === 'names') ? Math.min(MOST_NAME_TOKENS, QUOTAS.names * budget) : 0
-    this.quotaLeft = { names, unseen: QUOTAS.unseen * budget }
+    const names = pieces.some(({ unlessNamed }) => unlessNamed) ? Math.min(MOST_NAME_TOKENS, QUOTAS.names * budget) : 0
+    this.quotaLeft = { names, bareNames: QUOTAS.bareNames * budget, unseen: QUOTAS.unseen * budget }
     this.waiting = pieces.filter(({ value }) => value !== VALUE.required).sort((a, b) => b.value - a.value)
     for (const piece of pieces) if (piece.value === VALUE.required) this.take(piece, 0)
   }
@@ -50,8 +50,8 @@ export class Selection {
     const held = this.isFirstFill ? this.quotaLeft.names : 0
     this.isFirstFill = false
     this.waiting = this.waiting.filter((piece) => {
-      const free = limit - this.spent - (piece.quota === 'names' ? 0 : held)
-      const left = piece.quota ? Math.min(free, this.quotaLeft[piece.quota]) : free
+      const free = limit - this.spent - (piece.unlessNamed ? 0 : held)
+      const left = piece.quotas?.reduce((least, quota) => Math.min(least, this.quotaLeft[quota]), free) ?? free
       if (left < SMALLEST_PIECE) return true
       const cost = this.costOf(piece, left)
       if (cost > left) return true
@@ -97,7 +97,7 @@ export class Selection {
     return false
   }
 
-  private take({ segments, quota }: Piece, cost: number): void {
+  private take({ segments, quotas = [] }: Piece, cost: number): void {
     for (const segment of segments) {
       if (this.chosen.has(segment)) continue
       // The human's words are redacted as a whole message. The rest was cut and joined since, so is looked at again.
@@ -107,6 +107,6 @@ export class Selection {
       this.shownText += `${segment.text}\n`
     }
     this.spent += cost
-    if (quota) this.quotaLeft[quota] -= cost
+    for (const quota of quotas) this.quotaLeft[quota] -= cost
   }
 }

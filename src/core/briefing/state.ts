@@ -27,7 +27,9 @@ export function draftOwed(draft: Draft, scene: Scene): void {
     const block = draft.block({ section: 'owed', ref: waiting.refs[0] ?? 0, label: 'Approval', state: 'waiting' })
     draft.offer([draft.segment(block, defused(waiting.text), 'run', waiting)], VALUE.required)
   }
-  for (const job of facts.list('Job')) if (job.state === 'running') offerFact(draft, scene, 'owed', job, VALUE.required)
+  for (const job of facts.list('Job'))
+    if (job.state === 'running')
+      offerFact(draft, scene, 'owed', job, VALUE.required, VALUE.high * scene.recency(job.ref))
   const todos = facts
     .list('Todo')
     .sort((a, b) => Number(/^#(\d+)/.exec(a.subject)?.[1] ?? 0) - Number(/^#(\d+)/.exec(b.subject)?.[1] ?? 0))

@@ -16,6 +16,14 @@ const SHORT_REPLY = 40
 
 const asks = ({ reading }: Passage) => reading.request + reading.question
 
+/** What a reply needs shown to make sense, and what that is worth. */
+export interface Request {
+  segments: Segment[]
+  value: number
+}
+
+export const NO_REQUEST: Request = { segments: [], value: 0 }
+
 /** Offers the human's words: rules and choices in a section of their own, the rest where it was said. */
 export class StatementDrafter {
   private readonly rules = new Map<Passage, Rule>()
@@ -36,8 +44,8 @@ export class StatementDrafter {
     this.valuesOf = passageValues(scene)
   }
 
-  /** Returns what must be shown for a reply to this statement to make sense. `context` is the same for the statement. */
-  add(statement: Statement, context: Segment[]): Segment[] {
+  /** `context` is what must be shown for the statement to make sense. */
+  add(statement: Statement, context: Segment[]): Request {
     const { draft, scene } = this
     const isOpen = scene.standing.open.includes(statement)
     const isLive = isOpen || statement.ref >= scene.turnStart
@@ -53,7 +61,8 @@ export class StatementDrafter {
       const owed = requestPassages(statement).filter((passage) => !this.rules.get(passage)?.endedBy)
       draft.offer([...question.needed, ...this.segmentsOf(owed)], VALUE.required)
     }
-    const values = this.valuesOf(statement, isLive)
+    const isPinned = scene.fold.pins.some(({ ref }) => ref === statement.ref)
+    const values = isPinned ? [] : this.valuesOf(statement, isLive)
     let main: Passage | undefined
     for (const [index, passage] of statement.passages.entries()) {
       if (this.isPaired(passage)) continue
@@ -66,12 +75,16 @@ export class StatementDrafter {
         (values[index] ?? 0) * scene.emphasis(text),
         isSpent ? { unlessSaid: text } : undefined,
       )
-      if (!pasted && (!main || asks(passage) > asks(main))) main = passage
+      if (!pasted && !isPinned && (!main || asks(passage) > asks(main))) main = passage
     }
-    if (!main) return []
+    if (!main) return NO_REQUEST
     const shown = [...needs, ...this.segmentsOf([main])]
     draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 8 + 16 * scene.recency(statement.ref))
-    return shown
+    const isOneOff = asks(main) >= 0.5
+    return {
+      segments: shown,
+      value: isOneOff ? (values[statement.passages.indexOf(main)] ?? 0) * scene.emphasis(main.text) : 0,
+    }
   }
 
   /** A rule that has ended is shown only with the words that ended it. Call once every statement is added. */
@@ -167,7 +180,7 @@ export class StatementDrafter {
 function stateOf({ cancelled, channel, decides }: Statement, home: Section): string | undefined {
   if (cancelled) return 'cancelled'
   if (channel === 'answer') return 'chose'
-  if (channel === 'feedback') return 'on rejecting the call'
+  if (channel === 'feedback') return 'rejecting'
   return decides ? 'decided' : home === 'now' ? 'answered' : undefined
 }
 

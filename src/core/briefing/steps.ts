@@ -87,7 +87,13 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
     label: 'Call',
     state,
   })
-  const text = defused(describe(step, folder, (isLive && stepsAgo < 4) || isHabit ? 240 : 140))
+  const text = defused(
+    describe(
+      step,
+      folder,
+      (isLive && stepsAgo < 4) || isHabit ? 240 : step.outcome === 'rejected' && !isCurrent ? 80 : 140,
+    ),
+  )
   const head = draft.segment(block, text, 'run', step)
   const lasting = lastingValue(step, scene) + (isHabit ? 5 * Math.log2(2 * times) : 0)
   const value = Math.max(lasting, isLive ? 1.2 * VALUE.high * 0.8 ** stepsAgo : 0) * scene.emphasis(text)
@@ -122,11 +128,12 @@ function offerUnseen(draft: Draft, scene: Scene, block: Block, head: Segment, st
   const segments = dataSegments(draft, scene, block, lines)
   if (step.output.length <= room) {
     const share = step.output.length / room
-    draft.offer([head, ...segments], share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share), { quota: 'unseen' })
+    draft.offer([head, ...segments], share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share), { quotas: ['unseen'] })
   }
-  for (let count = 2; count < segments.length * 2; count *= 2) {
-    draft.offer([head, ...segments.slice(0, count)], (step.role === 'read' ? 8 : 36) / Math.log2(count), {
-      quota: 'unseen',
+  const lengthOf = (count: number) => lines.slice(0, count).join('').length
+  for (let count = 1; count < segments.length * 2; count *= 2) {
+    draft.offer([head, ...segments.slice(0, count)], (step.role === 'read' ? 8 : 36) / (1 + lengthOf(count) / 500), {
+      quotas: ['unseen'],
     })
   }
 }

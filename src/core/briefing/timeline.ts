@@ -3,10 +3,10 @@ import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
-import type { Draft, Segment } from './draft.js'
+import { type Draft, type Segment, VALUE } from './draft.js'
 import { draftProse, type ProseOptions } from './prose.js'
 import { isReply, type Scene } from './scene.js'
-import { StatementDrafter } from './statements.js'
+import { NO_REQUEST, type Request, StatementDrafter } from './statements.js'
 import { draftStep, isWorthShowing, type StepPlace } from './steps.js'
 
 /** The agent's text is read back from the end, until there is this many times more of it than the budget holds. */
@@ -66,7 +66,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
       .filter(hasFailed)
       .map(({ ref }) => ref),
   )
-  let request: Segment[] = []
+  let request = NO_REQUEST
   let rejected: Segment[] = []
   for (const [index, moment] of scene.moments.entries()) {
     if (moment.kind === 'statement') {
@@ -92,7 +92,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
 
 interface RemarkPlace {
   length?: number
-  request: Segment[]
+  request: Request
   isLatest: boolean
   /** It follows a check that still fails, so it is likely to say why. */
   explainsFailure: boolean
@@ -110,6 +110,8 @@ const WEIGHTS = {
   chatReply: 0.6,
   pastRemark: 0.6,
 }
+/** The opening of a reply is the outcome of its request, and worth nearly as much. */
+const OUTCOME_SHARE = 0.78
 /** A remark this long is a report, though work went on after it. */
 const REPORT_LENGTH = 1200
 
@@ -139,7 +141,11 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   const value = WEIGHTS[kind] * (9 + 28 * recency)
   draftProse(draft, scene, draft.block({ section, ref, ...head }), text.slice(0, place.length), {
     value,
-    needs: place.request,
+    needs: place.request.segments,
+    openingValue:
+      closes && scene.hasTools
+        ? OUTCOME_SHARE * Math.min(place.request.value, VALUE.high * scene.emphasis(text.slice(0, 400)))
+        : 0,
     age,
     source: remark,
   })

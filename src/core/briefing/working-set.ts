@@ -6,12 +6,14 @@ import { textTokens } from '../tokens/text-tokens.js'
 import { relativeTo } from '../work/describe.js'
 import { type ChangedFile, GIT_WORDS, isSettled } from '../work/files.js'
 import { touchedSymbols } from '../work/written.js'
-import { type Block, type Draft, type Segment, VALUE } from './draft.js'
+import { type Block, type Draft, type Quota, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
 
 const MOST_FILES = 150
 const MOST_READ = 12
 const MOST_NAMES = 300
+/** A name with less chance than this of being used is noise. */
+const WEAKEST = 0.01
 
 /** Lists files one folder a line. */
 function fileLister(draft: Draft, scene: Scene, head: Pick<Block, 'section' | 'label'>) {
@@ -52,10 +54,9 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   for (const [index, file] of changed.entries()) {
     const state = stateOf(file)
     const note = noteOn(file, Math.min(3, Math.round(pull(file.path) * (1 + scene.budget / 1200))))
-    // Files outside the project are mostly scratch, and their paths are long.
     const pending = isSettled(file)
       ? 0
-      : ((work.tracks(file.path) ? VALUE.high : VALUE.useful / 2) * scene.recency(file.ref)) / (1 + index / 12)
+      : ((work.tracks(file.path) ? VALUE.high : VALUE.useful) * scene.recency(file.ref)) / (1 + index / 12)
     draft.offer(
       [listChanged(file.path, file.ref, state, note, file)],
       (8 + pending + 16 * pull(file.path)) * scene.emphasis(file.path),
@@ -73,16 +74,19 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   }
 
   if (!scene.hasTools) return
-  const names = draft.block({
-    section: 'working',
-    ref: wells[0]?.ref ?? 0,
-    label: 'Names',
-    state: 'used or seen lately',
-    separator: ' ',
-  })
-  for (const { name, strength } of withoutSecrets(wells.slice(0, MOST_NAMES))) {
-    draft.offer([draft.segment(names, name)], (strength * scene.emphasis(name)) / textTokens(name), {
-      quota: 'names',
+  const list = (state: string) =>
+    draft.block({ section: 'working', ref: wells[0]?.ref ?? 0, label: 'Names', state, separator: ' ' })
+  const lists = {
+    opened: list('opened'),
+    'used in calls': list('used in calls'),
+    'seen in results': list('seen in results'),
+  }
+  for (const { name, strength, use } of withoutSecrets(
+    wells.slice(0, MOST_NAMES).filter((well) => well.strength >= WEAKEST),
+  )) {
+    const quotas: Quota[] = use === 'seen in results' ? ['names', 'bareNames'] : ['names']
+    draft.offer([draft.segment(lists[use], name)], (strength * scene.emphasis(name)) / textTokens(name), {
+      quotas,
       unlessNamed: name,
     })
   }

@@ -13,7 +13,7 @@ import { statementOf } from './statement.js'
 export const OUTCOME_WORDS: Record<Outcome, string> = {
   ok: 'ok',
   failed: 'failed',
-  rejected: 'rejected by the user, never ran',
+  rejected: 'user rejected it; never ran',
   running: 'in the background',
   none: 'no result',
 }
@@ -44,7 +44,7 @@ function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: numb
   const question = group.find(({ label }) => label === 'Asked')?.text
   // Blank lines keep two quoted lines from being taken for one that was wrapped.
   const text = quotes.flatMap((quote) => quote.text.split('\n')).join('\n\n')
-  const channel = has('chose') ? 'answer' : has('on rejecting the call') ? 'feedback' : 'prompt'
+  const channel = has('chose') ? 'answer' : has('rejecting') ? 'feedback' : 'prompt'
   const statement: Statement = {
     ...statementOf({ kind: 'human', text, question, channel, message }, ref),
     decides: has('chose') || has('decided') || (has('open') && question !== undefined),

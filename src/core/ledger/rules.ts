@@ -15,9 +15,8 @@ export interface Rule extends Said {
   endedBy?: Said
 }
 
-/** A message this long is mostly a pasted document, whose "must" and "never" need not be the human's. */
+/** A message this long is mostly a pasted document. */
 const DOCUMENT_SENTENCES = 40
-const CERTAINTY_IN_DOCUMENT = 0.95
 
 /** The human's rules, and what has become of each. */
 export class Rules {
@@ -27,12 +26,12 @@ export class Rules {
 
   add(statement: Statement): void {
     const typed = statement.passages.filter(({ pasted }) => !pasted)
-    const certainty = typed.length > DOCUMENT_SENTENCES ? CERTAINTY_IN_DOCUMENT : 0
+    const inDocument = typed.length > DOCUMENT_SENTENCES
     for (const passage of typed) {
       const ending = this.active.size > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }) : undefined
       const standing = ending
         ? ending === 'replaced' || setsNewLimit(passage.text)
-        : passage.reading.rule >= certainty && isRule(passage.text, passage.reading)
+        : isRule(passage.text, passage.reading, inDocument)
       // What answers one question is a decision on that question, and a yes covers one action.
       if (standing && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
     }

@@ -12,6 +12,8 @@ export interface Well {
   /** From 0 to 1: roughly the chance that one of the next calls uses it. */
   strength: number
   ref: number
+  /** What the agent did with it. */
+  use: 'opened' | 'used in calls' | 'seen in results'
   /** The text that it was last seen in. */
   seenIn: string
 }
@@ -30,6 +32,7 @@ const WEIGHTS = {
   read: 0.1,
 }
 type Place = keyof typeof WEIGHTS
+const USES: Place[] = ['path', 'command', 'argument', 'sought', 'written']
 /** What else counts: being a file or a commit, and sharing words with what is being talked about. */
 const BONUS = { file: 0.9, commit: -1.2, topic: 0.8 }
 const BASELINE = -5.3
@@ -38,11 +41,18 @@ const HALF_LIFE = 30
 /** How many steps back, and how far into a text, names are looked for. Further back gained nothing. */
 const HORIZON = { steps: 250, outputs: 120, reads: 6, characters: 3000, reports: 12_000 }
 
-const ESCAPE = /\\[bnstw](?![a-z])/g
+const ESCAPE = /[\\%][bnstw](?![a-z])/g
 const FILE_NAME = String.raw`[A-Za-z_][\w-]{0,60}(?:\.[a-z]{1,8})?\.(?:${SOURCE_EXTENSIONS}|png|svg|txt)`
 const SYMBOL = String.raw`(?:[A-Za-z][a-z]{0,20}(?:[A-Z][a-z]|_[A-Za-z])|[A-Z]{3,20}_[A-Z])\w{1,40}`
 const COMMIT = String.raw`(?<!-)(?=[a-f]{0,8}\d)(?=\d{0,8}[a-f])[\da-f]{7,9}(?!-)`
 const NAME = new RegExp(String.raw`\b(?:${FILE_NAME}|${SYMBOL}|${COMMIT})\b`, 'g')
+
+/** In a path or a command, anything with a dot is likely to be a file, whatever its extension. */
+const NAME_IN_CALL = new RegExp(
+  String.raw`\b(?:[A-Za-z_][\w-]{1,60}(?:\.[a-z][a-z\d]{0,7}){1,3}(?![(\w])|${SYMBOL}|${COMMIT})\b`,
+  'g',
+)
+const DOCUMENT = /\.(?:mdx?|rst|txt)$/
 
 function* mentionsIn(moment: Moment, stepsAgo: number): Generator<[Place, string | undefined]> {
   if (moment.kind === 'remark') return yield ['said', moment.text]
@@ -74,9 +84,10 @@ function* mentionsIn(moment: Moment, stepsAgo: number): Generator<[Place, string
         .filter((value) => typeof value === 'string')
         .join(' '),
     ]
-  // Fetched pages are nobody's working set.
-  if (role === 'fetch' || stepsAgo >= (role === 'read' ? HORIZON.reads : HORIZON.outputs)) return
-  yield [role === 'search' ? 'found' : role === 'read' ? 'read' : 'output', output]
+  // Code names hundreds of things that nobody will use, and so does a fetched page. A document names what to look at next.
+  const isCode = role === 'read' && !DOCUMENT.test(argument(input, 'path') ?? '')
+  if (role === 'fetch' || stepsAgo >= (isCode ? HORIZON.reads : HORIZON.outputs)) return
+  yield [isCode ? 'read' : role === 'search' || role === 'read' ? 'found' : 'output', output]
 }
 
 /** The names that hold the agent's attention, strongest first. */
@@ -92,14 +103,19 @@ export function attention(moments: readonly Moment[]): Well[] {
     for (const [place, text = ''] of mentionsIn(moment, stepsAgo)) {
       const seenIn = text.slice(
         0,
-        moment.kind === 'step' && moment.role === 'delegate' ? HORIZON.reports : HORIZON.characters,
+        moment.kind === 'step' && (moment.role === 'delegate' || (moment.role === 'read' && place === 'found'))
+          ? HORIZON.reports
+          : HORIZON.characters,
       )
       const counts = new Map<string, number>()
-      for (const name of seenIn.replace(ESCAPE, ' ').match(NAME) ?? []) counts.set(name, (counts.get(name) ?? 0) + 1)
+      for (const name of seenIn
+        .replace(ESCAPE, ' ')
+        .match(place === 'path' || place === 'command' ? NAME_IN_CALL : NAME) ?? [])
+        counts.set(name, (counts.get(name) ?? 0) + 1)
       // One name among hundreds in a listing says little.
       const weight = 1 / ((1 + stepsAgo / HALF_LIFE) * Math.sqrt(Math.max(1, counts.size / 6)))
       for (const [name, count] of counts) {
-        const well = wells.get(name) ?? { name, strength: 0, ref: moment.ref, seenIn, sums: {} }
+        const well = wells.get(name) ?? { name, strength: 0, use: 'seen in results', ref: moment.ref, seenIn, sums: {} }
         wells.set(name, well)
         well.sums[place] = (well.sums[place] ?? 0) + weight * Math.min(3, Math.sqrt(count))
       }
@@ -111,9 +127,12 @@ export function attention(moments: readonly Moment[]): Well[] {
     const shape = well.name.includes('.') ? BONUS.file : /^[\da-f]+$/.test(well.name) ? BONUS.commit : 0
     let score = BASELINE + shape + BONUS.topic * coverage(wordStarts(well.name.replace(/\.\w+$/, '')), topic)
     for (const place in well.sums) score += WEIGHTS[place as Place] * Math.sqrt(well.sums[place as Place] as number)
+    if (USES.some((place) => place in well.sums)) well.use = 'path' in well.sums ? 'opened' : 'used in calls'
     well.strength = 1 / (1 + Math.exp(-score))
   }
-  return [...wells.values()].sort((a, b) => b.strength - a.strength)
+  // TypeScript imports name its files with .js.
+  const isImport = ({ name }: Well) => name.endsWith('.js') && wells.has(name.replace(/js$/, 'ts'))
+  return [...wells.values()].filter((well) => !isImport(well)).sort((a, b) => b.strength - a.strength)
 }
 
 /** The starts of a text's words, those inside camel-case names too. */

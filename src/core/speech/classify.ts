@@ -7,7 +7,7 @@ import stored from './weights.json' with { type: 'json' }
 export type Reading = Record<Label, number>
 
 /** How sure the model must be to call a sentence a rule: where its wording bears that out, and where it does not. */
-const CERTAINTY = { worded: 0.85, bare: 0.98 }
+const CERTAINTY = { worded: 0.85, bare: 0.98, inDocument: 0.95 }
 
 /** In a language that the model does not know, anything may be a rule, and nothing is sure to be. */
 const UNKNOWN: Reading = { rule: 0.5, request: 0.3, question: 0.1, talk: 0.1, pasted: 0 }
@@ -60,8 +60,13 @@ const ENGLISH_WORD = /\b(?:the|an|is|are|it|i|we|you|and|of|to|for|with|that|thi
  * Whether the contract protects a sentence as a rule. The bar is high, since false rules crowd a briefing until it
  * must be refused. A sentence that falls short is not lost: the likelier a rule it is, the later it is shed.
  */
-export function isRule(sentence: string, { rule }: Reading): boolean {
+export function isRule(sentence: string, { rule }: Reading, inDocument = false): boolean {
   if (rule < CERTAINTY.worded || isQuestion(sentence)) return false
+  // The "must" and "never" of a pasted document need not be the human's.
+  if (inDocument)
+    return (
+      (rule >= CERTAINTY.inDocument || OUTRIGHT.test(sentence)) && (!ENGLISH.test(sentence) || NORMATIVE.test(sentence))
+    )
   if (!ENGLISH.test(sentence) || NORMATIVE.test(sentence)) return true
   return sentence.split(' ').length > 2 && (rule >= CERTAINTY.bare || !ENGLISH_WORD.test(sentence))
 }

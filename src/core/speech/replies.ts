@@ -68,7 +68,8 @@ function pickedOptions(reply: string, agentText: string): string[] {
   const options = new Map<string, string>()
   for (const line of splitLines(agentText.slice(-12_000))) {
     const key = /\| [b2]:/i.test(line) ? undefined : OPTION_LINE.exec(line)?.[1]?.toLowerCase()
-    if (key && picks.has(key)) options.set(key, excerpt(line.replaceAll('**', '').replace(/^[#\s]+/, ''), 160))
+    if (key && picks.has(key))
+      options.set(key, excerpt(line.replaceAll('**', '').replace(/^[#|\s]+|[|\s]+$/g, ''), 130))
   }
   return [...options.values()]
 }

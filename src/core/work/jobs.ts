@@ -1,4 +1,5 @@
 import type { ResultEntry } from '../conversation/entry.js'
+import { excerpt } from '../text/excerpt.js'
 import { exitCodeIn, type Step } from './step.js'
 
 const STARTED =
@@ -19,3 +20,9 @@ export function runningJob({ role }: Step, { jobId, text }: ResultEntry): string
 /** Whether the result of polling a job says that it is over. */
 export const saysEnded = (output: string): boolean =>
   exitCodeIn(output) !== undefined || ENDED.test(output.slice(0, 600))
+
+/** Where a job's output can be read, as a line for its fact. */
+export function outputFile(result: string): string[] {
+  const path = /(?:Output is being written to|output_file): (\S*[^\s.])/.exec(result.slice(0, 2000))?.[1]
+  return path ? [`output in ${excerpt(path, 300)}`] : []
+}

@@ -6,7 +6,7 @@ import { describe } from './describe.js'
 import { Facts } from './facts.js'
 import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
-import { runningJob, saysEnded } from './jobs.js'
+import { outputFile, runningJob, saysEnded } from './jobs.js'
 import { keyLines } from './key-lines.js'
 import { actionsIn, commandsIn } from './shell.js'
 import { outcomeOf, type Step } from './step.js'
@@ -96,6 +96,7 @@ export class Work {
       topic: 'Job',
       subject: `${excerpt(id, 80)} ${describe(step, this.folder, 100)}`,
       state: 'running',
+      lines: outputFile(step.output),
       ref: step.ref,
     })
   }

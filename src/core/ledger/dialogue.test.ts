@@ -1,0 +1,95 @@
+import { describe, expect, it } from 'vitest'
+import { afterRounds, chores, compacted, section, statesOf } from '../../../test/support/compacting.js'
+import { say, shell, turn, user, work } from '../../../test/support/histories/index.js'
+
+describe('a request', () => {
+  it('is open until the reply, and then shown with its outcome', () => {
+    const result = compacted([
+      ...turn('Rebuild the index.', 'The index was rebuilt: 918 documents.'),
+      user('Trace the slow query.'),
+      ...work(9),
+    ])
+    expect(statesOf(result, 'request', '')).toEqual(['answered', 'open'])
+    expect(section(result, 'Now')).toMatch(
+      /^User \(answered\): Rebuild the index\.\nAgent: The index was rebuilt: 918 documents\.\nUser \(open\): Trace the slow query\./,
+    )
+  })
+
+  it('stays open through a turn that spans several compactions, and closes with its reply', () => {
+    const rounds = [[user('Trace the slow query.'), ...work(60)], work(8), work(8)]
+    expect(statesOf(afterRounds(rounds), 'request', 'Trace')).toEqual(['open'])
+    expect(statesOf(afterRounds([...rounds, [...work(8), say('It lacks an index.')]]), 'request', 'Trace')).toEqual([
+      'answered',
+    ])
+  })
+
+  it('is not closed by a remark that breaks off', () => {
+    expect(
+      statesOf(compacted([user('Trace the slow query.'), ...work(6), say('Now the query plan:')]), 'request', 'Trace'),
+    ).toEqual(['open'])
+  })
+
+  it('is not closed by an aside, nor by the answer to a question', () => {
+    const start = [user('Convert the icons to SVG.'), ...work(4)]
+    expect(statesOf(compacted([...start, user('and leave the favicon'), ...work(4)]), 'request', '')).toEqual([
+      'open',
+      'open',
+    ])
+    const asked = compacted([...start, user('How many icons are there?'), say('There are 40.')])
+    expect(statesOf(asked, 'request', '')).toEqual(['open', 'answered'])
+  })
+
+  it.each([
+    ['Forget the icons. Fix the footer link.', 'cancelled'],
+    ['Never mind, fix the footer link.', 'cancelled'],
+    ["Don't forget the icons in the footer.", 'open'],
+    ['Forget the changelog.', 'open'],
+  ])('after "%s" is %s, in the next round too', (word, state) => {
+    const result = afterRounds([[user('Convert the icons to SVG.'), ...work(4), user(word), ...work(4)], work(6)])
+    expect(statesOf(result, 'request', 'Convert')).toEqual([state])
+  })
+
+  it('keeps the option that a short answer picks', () => {
+    const options = say('We could use:\n\nA) a cron job\nB) a queue with retries\n\nWhich do you prefer?')
+    const result = afterRounds([[user('Send the digests.'), options, ...turn('b', 'Done.'), ...chores(3)], chores(9)], {
+      budget: 700,
+    })
+    expect(section(result, 'Rules')).toMatch(
+      /^Asked: (?:Which do you prefer\? … )?B\) a queue with retries\nUser \(decided\): b$/,
+    )
+  })
+})
+
+describe('an approval', () => {
+  const asking = [user('Fix the header.'), ...work(5), say('It is fixed. Shall I deploy to staging?')]
+
+  it.each([
+    ['yes please', ['granted']],
+    ['no, not yet', ['refused']],
+    ['yes but wait for the backup first', []],
+    ['Rename the logo.', []],
+    ['What changed in the header?', ['waiting']],
+  ])('after "%s" is %j', (reply, states) => {
+    expect(statesOf(compacted([...asking, user(reply), ...work(2)]), 'approval', 'staging')).toEqual(states)
+  })
+
+  it('covers one action, and makes no rule', () => {
+    const result = compacted([
+      ...asking,
+      user('yes'),
+      shell('./deploy staging', 'ok'),
+      say('Deployed. Shall I deploy to production?'),
+    ])
+    expect(statesOf(result, 'approval', '')).toEqual(['granted', 'waiting'])
+    expect(section(result, 'Owed')).toBe('Approval (waiting): Shall I deploy to production?')
+    expect(statesOf(result, 'rule', '')).toEqual([])
+  })
+
+  it('is never granted by a briefing that is read back', () => {
+    expect(statesOf(afterRounds([[...asking, ...turn('yes', 'Deployed.')], chores(3)]), 'approval', '')).toEqual([])
+  })
+
+  it('can be granted after a compaction', () => {
+    expect(statesOf(afterRounds([asking, [user('yes'), ...work(5)]]), 'approval', '')).toEqual(['granted'])
+  })
+})
