@@ -75,7 +75,9 @@ function serialise({ weights, scale, bias, knownWords }: Model): string {
   return `${JSON.stringify(stored)}\n`
 }
 
-const examples = readExamples('train')
+// Short sentences such as "thanks" get written twice.
+const heldOut = new Set(readExamples('test').map(({ text }) => text))
+const examples = readExamples('train').filter(({ text }) => !heldOut.has(text))
 writeFileSync(new URL('../src/core/speech/weights.json', import.meta.url), serialise(train(examples)))
 console.log(`Trained on ${examples.length} sentences.`)
 

@@ -1,7 +1,7 @@
 import { textTokens } from '../tokens/text-tokens.js'
-import { Draft, type Segment } from './draft.js'
+import { Draft, type Segment, VALUE } from './draft.js'
 import type { Frame } from './frame.js'
-import { render } from './render.js'
+import { inReadingOrder, render } from './render.js'
 import type { Scene } from './scene.js'
 import { Selection } from './select.js'
 import { draftOwed, draftState } from './state.js'
@@ -19,6 +19,7 @@ export interface Briefing {
 
 /** Pieces are priced one by one, which only comes close to the whole: the text is measured and topped up this often. */
 const TOP_UPS = 3
+const DEFAULT_ROOM = 12_000
 
 /** The most valuable briefing that fits in `room` tokens. */
 export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefing {
@@ -29,11 +30,15 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
   draftWorkingSet(draft, scene)
   draftOwed(draft, scene)
 
+  const blocks = inReadingOrder(draft.blocks, scene.turnsAgo)
+  // Past a point, more of an agent's old work only buries what matters. A larger budget moves that point.
+  const floor = scene.hasTools ? Math.min(1, DEFAULT_ROOM / scene.budget) * VALUE.filler : 0
+  const pieces = draft.pieces.filter(({ value, quotas }) => value >= floor || quotas)
   const measure = (chosen: ReadonlySet<Segment>) => {
-    const text = render(frame, draft.blocks, chosen)
+    const text = render(frame, blocks, chosen)
     return { text, tokens: textTokens(text), chosen: [...chosen] }
   }
-  let selection = new Selection(draft.pieces, scene.budget)
+  let selection = new Selection(pieces, scene.budget)
   const least = measure(selection.chosen)
   let best = least
   let allowance = room - least.tokens
@@ -44,7 +49,7 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
       allowance = room - next.tokens
       fills++
     } else if (best === least) {
-      selection = new Selection(draft.pieces, scene.budget)
+      selection = new Selection(pieces, scene.budget)
       allowance = Math.floor(allowance * 0.99) - (next.tokens - room)
     } else break
   }

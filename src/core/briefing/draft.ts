@@ -1,4 +1,4 @@
-export const SECTIONS = ['now', 'rules', 'owed', 'state', 'history', 'working'] as const
+export const SECTIONS = ['now', 'opening', 'rules', 'owed', 'state', 'history', 'working'] as const
 export type Section = (typeof SECTIONS)[number]
 
 /** One excerpt of the briefing. It appears if any of its segments is chosen. */
@@ -43,7 +43,7 @@ export interface Piece {
 export type Quota = 'names' | 'bareNames' | 'unseen'
 
 /** The scale of values. What the contract protects is `required`; the rest competes for the room left. */
-export const VALUE = { required: Number.POSITIVE_INFINITY, vital: 80, high: 40, useful: 20, filler: 5 } as const
+export const VALUE = { required: Number.POSITIVE_INFINITY, vital: 80, high: 40, useful: 20, filler: 8 } as const
 
 /** Everything that a briefing could say, in the order in which it would say it. */
 export class Draft {

@@ -1,6 +1,5 @@
 import { briefingTitle } from '../text/briefing-lines.js'
 import { plural } from '../text/clip.js'
-import { hasFailed } from '../work/checks.js'
 import type { Scene } from './scene.js'
 
 /** The lines of a briefing that quote nothing. */
@@ -9,6 +8,8 @@ export interface Frame {
   /** Opens the Now section. */
   standing: string
   foot: string
+  /** What Now holds from before this reference is set apart. */
+  turnStart: number
 }
 
 const PREAMBLE =
@@ -18,6 +19,7 @@ export function frameOf(scene: Scene, lastRef: number, focus?: string): Frame {
   return {
     head: [briefingTitle(lastRef), PREAMBLE, ...(focus ? [`Focus: ${focus}`] : [])].join('\n'),
     standing: [whoseMove(scene), ...looseEnds(scene)].join(' '),
+    turnStart: scene.turnStart,
     // The model reads this last, so it points back to the work in hand.
     foot: scene.hasTail ? 'End of record; the newest messages follow.' : 'End of record; see Now for where you are.',
   }
@@ -38,9 +40,5 @@ function whoseMove({ standing: { open, waiting }, inProgress, hasTail, tailStart
 
 function looseEnds({ fold: { work } }: Scene): string[] {
   const uncommitted = work.usesGit ? [...work.files.values()].filter((file) => work.isPending(file)).length : 0
-  const check = work.facts.list('Check').at(-1)
-  return [
-    ...(uncommitted > 0 ? [`${plural(uncommitted, 'changed file')} with no commit seen.`] : []),
-    ...(check && hasFailed(check) ? [`The last check, [${check.ref}], failed.`] : []),
-  ]
+  return uncommitted > 0 ? [`${plural(uncommitted, 'changed file')} with no commit seen.`] : []
 }

@@ -5,12 +5,13 @@ import type { Scene } from './scene.js'
 
 /** The human's words fit easily up to this many characters for each token of the budget. */
 const CHARACTERS_PER_TOKEN = 2
+const AMENDMENT = 0.4
 const LINE_HEAD = 24
 /** A message of more passages than this is mostly pasted, whatever its lines look like. */
 const LONG_MESSAGE = 16
 /** Of an old paste, this many lines say what it was. */
 const OLD_PASTE_LINES = 4
-const LIVE_PASTE_LINES = 12
+const LIVE_PASTE_LINES = 6
 
 /** A sentence this short, such as "Quit it.", belongs with its neighbour. */
 const FRAGMENT = 20
@@ -37,7 +38,7 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
     const { passages } = statement
     const recency = scene.recency(statement.ref)
     const freshness = roominess + (1 - roominess) * (0.4 + 0.6 * recency)
-    const mostPasted = (isLive ? LIVE_PASTE_LINES : OLD_PASTE_LINES) * Math.max(1, scene.budget / 8000)
+    const mostPasted = (isLive ? LIVE_PASTE_LINES : OLD_PASTE_LINES) * Math.max(1, scene.budget / 12_000)
     let pastedSoFar = 0
     return passages.map((passage, index) => {
       const { text, reading } = passage
@@ -49,7 +50,9 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
         )
       }
       if (!isLive && !statement.decides && GOES_ON.test(text)) return 4 + 14 * recency
-      const standing = standingAt(passages, index) * (CONCRETE.test(text) ? 1.25 : 1)
+      // A rule must not outlive the words that may have changed it.
+      const amends = scene.fold.rules.amendments.has(passage) ? AMENDMENT : 0
+      const standing = Math.min(1, standingAt(passages, index) + amends) * (CONCRETE.test(text) ? 1.25 : 1)
       const substance = 1 - talkPenalty * reading.talk - 0.55 * reading.question - 0.6 * reading.pasted
       const bulk = passages.length - pastedSoFar > 2 * LONG_MESSAGE ? 0.6 : 1
       const brevity = Math.min(1.2, (80 / text.length) ** 0.2)

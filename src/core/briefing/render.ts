@@ -4,13 +4,15 @@ import { GAP } from '../text/clip.js'
 import { spaceAfter } from '../text/sentences.js'
 import { type Block, SECTIONS, type Section, type Segment } from './draft.js'
 import type { Frame } from './frame.js'
+import type { Scene } from './scene.js'
 
 export const HEADINGS: Record<Section, string> = {
   now: '## Now',
+  opening: '## First request (answered)',
   rules: '## Rules and decisions',
   owed: '## Owed',
   state: '## State',
-  history: '## History (all answered; later entries may overturn earlier ones; a yes covered one action)',
+  history: '## History (newest turn first, all answered; a yes covered one action)',
   working: '## Working set',
 }
 
@@ -41,16 +43,29 @@ function renderBlock(block: Block, chosen: ReadonlySet<Segment>): string | undef
   return text !== undefined && skipped?.flow === 'mark' && text.includes(INDENT) ? `${text}${INDENT}| …` : text
 }
 
+/** Turns run newest first, so that a final word is read before the theories that it overturned. */
+export function inReadingOrder(blocks: readonly Block[], turnsAgo: Scene['turnsAgo']): Block[] {
+  const isTimeline = ({ section }: Block) => section === 'now' || section === 'history'
+  const timeline = blocks.filter(isTimeline).map((block) => ({ block, age: turnsAgo(block.ref) }))
+  timeline.sort((a, b) => a.age - b.age || a.block.ref - b.block.ref)
+  return [...timeline.map(({ block }) => block), ...blocks.filter((block) => !isTimeline(block))]
+}
+
 export function render(
-  { head, standing, foot }: Frame,
+  { head, standing, foot, turnStart }: Frame,
   blocks: readonly Block[],
   chosen: ReadonlySet<Segment>,
 ): string {
   const sections = new Map<Section, string[]>(SECTIONS.map((section) => [section, section === 'now' ? [standing] : []]))
-  const inHistory = blocks.filter(({ section }) => section === 'history').sort((a, b) => a.ref - b.ref)
-  for (const block of [...blocks.filter(({ section }) => section !== 'history'), ...inHistory]) {
+  let hasGoneBack = false
+  for (const block of blocks) {
     const text = renderBlock(block, chosen)
-    if (text !== undefined) sections.get(block.section)?.push(text)
+    if (text === undefined) continue
+    if (block.section === 'now' && block.ref < turnStart && !hasGoneBack) {
+      sections.get('now')?.push('The turn before:')
+      hasGoneBack = true
+    }
+    sections.get(block.section)?.push(text)
   }
   const parts = [...sections]
     .filter(([, lines]) => lines.length > 0)

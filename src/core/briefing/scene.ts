@@ -17,6 +17,12 @@ export interface Scene {
   turnStart: number
   /** The same for the Now section, which takes in the turn before where the last one leans on it. */
   nowStart: number
+  /** Every step, those that the tail shows too. */
+  steps: Step[]
+  /** Where a moment is told, unless it is a rule. */
+  sectionOf(moment: Moment): 'now' | 'opening' | 'history'
+  /** How many turns have closed since a reference, the last turn aside. */
+  turnsAgo(ref: number): number
   /** Steps whose results the model has not seen. */
   unseen: ReadonlySet<Step>
   budget: number
@@ -38,6 +44,7 @@ const ENTRIES_PER_TURN = 50
 const FOCUS_FACTOR = 3
 /** A request shorter than this is hard to follow without the exchange before it. */
 const LEANING_REQUEST = 160
+const BARE_OPENING = 24
 
 export function sceneOf(
   fold: Fold,
@@ -53,20 +60,40 @@ export function sceneOf(
   const leans = opener !== undefined && (opener.question !== undefined || lengthOf(opener.passages) < LEANING_REQUEST)
   const moments = all.filter(({ message }) => message < options.tailStart)
   const focus = contentWords(options.focus ?? '')
+  const nowStart = isInTail || (leans && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart
+  const steps = all.filter((moment) => moment.kind === 'step')
+  const turnsAgo = (ref: number) => turnEnds.length - firstAtOrAfter(turnEnds, ref)
+  // The first words that say anything, or the document that stood in for them.
+  const openingEnd =
+    all.find((moment) =>
+      moment.kind === 'step'
+        ? moment.isAttachment
+        : moment.kind === 'statement' && lengthOf(moment.passages) > BARE_OPENING,
+    )?.ref ?? 0
+  const isOpening = ({ ref, kind }: Moment) =>
+    steps.length > 0 && ref <= openingEnd && kind !== 'remark' && turnEnds.length - turnsAgo(ref) < 3
   return {
+    steps,
+    turnsAgo,
+    sectionOf: (moment) =>
+      moment.ref >= nowStart
+        ? 'now'
+        : isOpening(moment) && (moment.kind !== 'step' || moment.isAttachment)
+          ? 'opening'
+          : 'history',
     fold,
     standing,
     moments,
     tailStart: options.tailStart,
     budget: options.budget,
-    hasTools: all.some(({ kind }) => kind === 'step'),
+    hasTools: steps.length > 0,
     inProgress:
       !standing.reply &&
       (all.findLast((moment) => moment.kind !== 'step' || !moment.byHuman)?.ref ?? 0) >
         (fold.dialogue.turnEnds.at(-1) ?? 0),
     hasTail: options.hasTail,
     turnStart,
-    nowStart: isInTail || (leans && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart,
+    nowStart,
     unseen: new Set(
       moments.filter(
         (moment): moment is Step =>
@@ -74,8 +101,7 @@ export function sceneOf(
       ),
     ),
     recency(ref) {
-      const turnsAgo = turnEnds.length - firstAtOrAfter(turnEnds, ref)
-      return 1 / (1 + (turnsAgo + Math.max(0, fold.lastRef - ref) / ENTRIES_PER_TURN) / HALF_RECENT_TURNS)
+      return 1 / (1 + (turnsAgo(ref) + Math.max(0, fold.lastRef - ref) / ENTRIES_PER_TURN) / HALF_RECENT_TURNS)
     },
     emphasis: (text) => (focus.size === 0 ? 1 : 1 + FOCUS_FACTOR * Math.sqrt(coverage(focus, contentWords(text)))),
   }

@@ -7,7 +7,7 @@ import { isOpenTodo } from '../work/todos.js'
 import { type Draft, type Section, type Segment, VALUE } from './draft.js'
 import { draftProse } from './prose.js'
 import { isReply, type Scene } from './scene.js'
-import { dataSegments, offerInOrder } from './steps.js'
+import { dataSegments, offerInOrder } from './tool-text.js'
 
 const REPORTED_BACK = 'approved; the agent has reported back since'
 
@@ -98,6 +98,7 @@ export function draftState(draft: Draft, scene: Scene): void {
   for (const fact of [...facts.list('Folder'), ...facts.list('Branch')]) offer(fact, VALUE.vital)
   newestFirst(facts.list('PR'), (fact, age) => offer(fact, VALUE.vital / (1 + 2 * age)))
   newestFirst(facts.list('Commit'), (fact, age) => {
+    if (age > 0 && /^\S+ Merge /.test(fact.subject)) return
     const branch = commitBranches.get(fact.subject)
     const state =
       branch && branch !== facts.get('Branch')?.subject
@@ -108,8 +109,7 @@ export function draftState(draft: Draft, scene: Scene): void {
   newestFirst(facts.list('Check'), (fact, age) => {
     const current = (isOutdated(fact) ? 0.6 : 1) * 0.6 ** age
     if (hasFailed(fact)) offer(fact, 10 + VALUE.vital * current, 8 + VALUE.high * current)
-    else if (age < 3)
-      offer(fact, 4 + VALUE.high * current, age === 0 || !isOutdated(fact) ? 2 + VALUE.useful * current : 0)
+    else if (age === 0 || !isOutdated(fact)) offer(fact, 4 + VALUE.high * current, 2 + VALUE.useful * current)
   })
   newestFirst(facts.list('Error'), (fact, age) => {
     const value = (10 + VALUE.useful * scene.recency(fact.ref)) * 0.75 ** age

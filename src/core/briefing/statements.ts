@@ -49,7 +49,7 @@ export class StatementDrafter {
     const { draft, scene } = this
     const isOpen = scene.standing.open.includes(statement)
     const isLive = isOpen || statement.ref >= scene.turnStart
-    const home: Section = statement.ref >= scene.nowStart ? 'now' : isOpen ? 'owed' : 'history'
+    const home: Section = isOpen && statement.ref < scene.nowStart ? 'owed' : scene.sectionOf(statement)
     const moved = isLive ? new Set<Passage>() : this.movedToRules(statement)
     const question = this.draftQuestion(statement, moved.has(statement.passages[0] as Passage) ? 'rules' : home)
     const needs = [...context, ...question.needed]

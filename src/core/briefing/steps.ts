@@ -1,33 +1,24 @@
 import { OUTCOME_WORDS } from '../ledger/read-back.js'
-import { DATA, defused } from '../text/briefing-lines.js'
-import { inParts } from '../text/clip.js'
-import { excerpt } from '../text/excerpt.js'
-import { checksIn } from '../work/checks.js'
-import { describe, relativeTo } from '../work/describe.js'
+import { defused } from '../text/briefing-lines.js'
+import { checksIn, hasFailed } from '../work/checks.js'
+import { describe } from '../work/describe.js'
+import { enclosingSymbol, textRead } from '../work/file-text.js'
 import { changesBy } from '../work/files.js'
-import { firstLines, keyLines, outputLines } from '../work/key-lines.js'
+import { firstLines, keyLines } from '../work/key-lines.js'
 import { type Command, gitArguments, onlyLooks } from '../work/shell.js'
-import type { Step } from '../work/step.js'
+import { programOutput, type Step } from '../work/step.js'
 import { writtenLines } from '../work/written.js'
 import { type Block, type Draft, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
+import { dataSegments, exactLines, offerInOrder } from './tool-text.js'
 
 /** Tools whose effect the Owed and State sections already show. */
 const SHOWN_ELSEWHERE = new Set(['set-todos', 'add-todo', 'update-todo', 'ignore', 'poll-job', 'propose-plan'])
 const CHANGES_THINGS =
   /(?:^|[_-])(?:create|update|delete|remove|cancel|book|send|save|post|set|add|modify|exchange|return|transfer)/i
 const CHARACTERS_PER_TOKEN = 4
-/** A longer line is broken up, so that its start can be kept. */
-const LINE_LENGTH = 240
-
-export function dataSegments(draft: Draft, scene: Scene, block: Block, lines: string[]): Segment[] {
-  return lines.map((line) => draft.segment(block, DATA + defused(relativeTo(scene.fold.work.folder, line)), 'mark'))
-}
-
-/** Offers each line with the ones before it, so that output is cut only at its end. */
-export function offerInOrder(draft: Draft, head: Segment[], lines: Segment[], value: number, fall: number): void {
-  for (const index of lines.keys()) draft.offer([...head, ...lines.slice(0, index + 1)], value * fall ** index)
-}
+/** How much of an attached document says what it is about. */
+const GIST_LENGTH = 1200
 
 /** Commands whose effect the State section shows. */
 const isRoutine = (command: Command) =>
@@ -35,10 +26,10 @@ const isRoutine = (command: Command) =>
   /^(?:gh pr create|mkdir)\b/.test(command.text)
 
 /** Whether a past step did something that the rest of the briefing would not show. */
-function leftAMark({ role, commands, outcome, byHuman }: Step): boolean {
+function leftAMark({ role, commands, outcome, byHuman, isAttachment }: Step): boolean {
   if (outcome === 'rejected' || byHuman) return true
   if (outcome !== 'ok') return false
-  if (role !== 'shell') return role === 'other' || role === 'delegate' || role === 'fetch'
+  if (role !== 'shell') return isAttachment === true || role === 'other' || role === 'delegate' || role === 'fetch'
   const acts = commands.filter((command) => !onlyLooks(command) && !isRoutine(command))
   return acts.length > 0 && checksIn(commands).length === 0
 }
@@ -57,7 +48,8 @@ export function isWorthShowing(step: Step, stepsAgo?: number): boolean {
 function lastingValue(step: Step, scene: Scene): number {
   const recency = scene.recency(step.ref)
   if (step.outcome === 'rejected') return 4 + 16 * recency
-  if (step.role !== 'other') return leftAMark(step) ? 2 + 9 * recency : 1
+  if (step.isAttachment) return scene.sectionOf(step) === 'opening' ? 26 : 6 + 20 * recency
+  if (step.role !== 'other') return leftAMark(step) ? 3 + 13 * recency : 1
   if (CHANGES_THINGS.test(step.name)) return 10 + 14 * recency
   // An agent with no files knows only what its tools looked up.
   return scene.fold.work.files.size === 0 ? 8 + 20 * recency : 1 + 5 * recency
@@ -77,46 +69,42 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
   const { folder, facts } = scene.fold.work
   const check = facts.list('Check').find(({ ref }) => ref === step.ref)
   // A pipe hides a failed test's exit status.
-  const outcome = check?.state?.startsWith('failed') ? 'failed' : step.outcome
-  const state = OUTCOME_WORDS[outcome] + (step.byHuman ? '; run by the user' : '')
+  const state =
+    OUTCOME_WORDS[check && hasFailed(check) ? 'failed' : step.outcome] + (step.byHuman ? '; run by the user' : '')
   // A command that keeps being run is one that the agent will want again.
   const isHabit = times > 1 && step.role === 'shell' && leftAMark(step)
   const block = draft.block({
-    section: isCurrent || (step.ref >= scene.nowStart && !isHabit) ? 'now' : isHabit ? 'working' : 'history',
+    section: isHabit && !isCurrent ? 'working' : scene.sectionOf(step),
     ref: step.ref,
     label: 'Call',
     state,
   })
-  const text = defused(
-    describe(
-      step,
-      folder,
-      (isLive && stepsAgo < 4) || isHabit ? 240 : step.outcome === 'rejected' && !isCurrent ? 80 : 140,
-    ),
-  )
+  const length = (isLive && stepsAgo < 4) || isHabit ? 240 : step.outcome === 'rejected' && !isCurrent ? 80 : 140
+  const text = defused(describe(step, folder, length))
   const head = draft.segment(block, text, 'run', step)
   const lasting = lastingValue(step, scene) + (isHabit ? 5 * Math.log2(2 * times) : 0)
-  const value = Math.max(lasting, isLive ? 1.2 * VALUE.high * 0.8 ** stepsAgo : 0) * scene.emphasis(text)
-  const isUnseen = scene.unseen.has(step)
-  draft.offer([head], isUnseen ? Math.max(value, VALUE.high) : value)
+  const value = Math.max(lasting, isLive ? 12 + VALUE.high * 0.78 ** stepsAgo : 0) * scene.emphasis(text)
+  draft.offer([head], scene.unseen.has(step) ? Math.max(value, VALUE.high) : value)
 
+  const offerLines = (lines: string[], worth: number, fall: number) =>
+    offerInOrder(draft, [head], dataSegments(draft, scene, block, lines), worth, fall)
   if (step.outcome === 'rejected' || step.role === 'fetch' || check) return head
-  const isChange = step.role === 'edit' || step.role === 'write' || step.role === 'patch'
-  if (isChange && step.outcome === 'ok') {
-    const lines = isLive && stepsAgo < 2 * LAST_STEPS ? writtenLines(step) : []
-    if (stepsAgo < 3 || lines.length <= 3)
-      offerInOrder(draft, [head], dataSegments(draft, scene, block, lines), value * 0.5, 0.96)
-  } else if (isUnseen) offerUnseen(draft, scene, block, head, step)
-  else if (
-    step.role !== 'read' &&
-    step.role !== 'delegate' &&
-    (step.role === 'other' || (isLive && stepsAgo < (step.role === 'search' ? 3 : 5)))
-  ) {
-    const lines =
-      step.outcome === 'failed'
-        ? keyLines(step.output, true).slice(0, 3)
-        : firstLines(step.output, 4, step.role === 'other' ? 400 : undefined)
-    offerInOrder(draft, [head], dataSegments(draft, scene, block, lines), value * 0.55, 0.75)
+  if (step.outcome === 'ok' && (step.role === 'edit' || step.role === 'write' || step.role === 'patch')) {
+    const symbol = isLive && stepsAgo < LAST_STEPS ? enclosingSymbol(scene.steps, step) : undefined
+    if (symbol) head.text += `, in ${symbol}`
+    const lines = isLive ? writtenLines(step) : []
+    if (stepsAgo < 3 || lines.length <= 3 || step.role === 'write')
+      offerLines(lines, Math.max(value * 0.5, 12.5), 0.995)
+  } else if (scene.unseen.has(step)) offerUnseen(draft, scene, block, head, step)
+  else if (step.isAttachment && step.outcome === 'ok')
+    offerLines(exactLines(textRead(step).slice(0, GIST_LENGTH)).slice(0, 20), value, 0.95)
+  else if (step.role === 'other') offerLines(firstLines(step.output, 4, 400), value * 0.7, 0.75)
+  else if (isLive && step.role !== 'read' && step.role !== 'delegate' && stepsAgo < (step.role === 'search' ? 3 : 5)) {
+    offerLines(
+      step.outcome === 'failed' ? keyLines(step.output, true).slice(0, 3) : firstLines(step.output, 4),
+      value * 0.55,
+      0.8,
+    )
   }
   return head
 }
@@ -124,16 +112,13 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
 /** A result that the model has yet to see is worth most whole, since a part of it will be fetched again. */
 function offerUnseen(draft: Draft, scene: Scene, block: Block, head: Segment, step: Step): void {
   const room = (scene.budget / 2) * CHARACTERS_PER_TOKEN
-  const lines = outputLines(step.output.slice(0, room)).flatMap((line) => inParts(excerpt(line, room), LINE_LENGTH))
+  const lines = exactLines(programOutput(step.output.slice(0, room)).split('<system-reminder>', 1)[0] ?? '')
   const segments = dataSegments(draft, scene, block, lines)
-  if (step.output.length <= room) {
-    const share = step.output.length / room
-    draft.offer([head, ...segments], share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share), { quotas: ['unseen'] })
-  }
-  const lengthOf = (count: number) => lines.slice(0, count).join('').length
-  for (let count = 1; count < segments.length * 2; count *= 2) {
-    draft.offer([head, ...segments.slice(0, count)], (step.role === 'read' ? 8 : 36) / (1 + lengthOf(count) / 500), {
-      quotas: ['unseen'],
-    })
+  const offer = (count: number, value: number) =>
+    draft.offer([head, ...segments.slice(0, count)], value, { quotas: ['unseen'] })
+  const share = step.output.length / room
+  if (share <= 1) offer(lines.length, share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share))
+  for (let count = 1; count < lines.length * 2; count *= 2) {
+    offer(count, (step.role === 'read' ? 8 : 36) / (1 + lines.slice(0, count).join('').length / 500))
   }
 }

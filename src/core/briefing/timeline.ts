@@ -23,7 +23,7 @@ function recentSteps(scene: Scene): Map<Step, StepPlace> {
     const step = scene.moments[index] as Moment
     if (step.kind !== 'step') continue
     const isNeeded = step.outcome === 'rejected' || (scene.unseen.has(step) && isWorthShowing(step, 0))
-    if (!isNeeded && steps.size >= scene.budget / TOKENS_PER_STEP) continue
+    if (!isNeeded && !step.isAttachment && steps.size >= scene.budget / TOKENS_PER_STEP) continue
     const isCurrent = step.ref >= scene.turnStart
     if (!isNeeded && !isWorthShowing(step, isCurrent && scene.inProgress ? steps.size : undefined)) continue
     const action = step.outcome === 'ok' && (!isCurrent || steps.size > 8) ? actionsIn(step.commands).join() : ''
@@ -108,7 +108,7 @@ const WEIGHTS = {
   reply: 1,
   currentRemark: 0.9,
   chatReply: 0.6,
-  pastRemark: 0.6,
+  pastRemark: 0.48,
 }
 /** The opening of a reply is the outcome of its request, and worth nearly as much. */
 const OUTCOME_SHARE = 0.78
@@ -133,7 +133,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   let age: ProseOptions['age'] = kind === 'pastRemark' && text.length < REPORT_LENGTH ? 'spent' : 'past'
   if (closes && recency > 0.4 && !place.isQuoted) age = 'recent'
   if (place.isLatest && !place.isQuoted) age = 'latest'
-  const section = ref >= scene.nowStart && role !== 'summary' ? 'now' : 'history'
+  const section = role === 'summary' ? 'history' : scene.sectionOf(remark)
   const head =
     role === 'summary'
       ? { label: 'Summary', state: "the host's" }

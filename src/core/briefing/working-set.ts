@@ -4,13 +4,18 @@ import { excerpt } from '../text/excerpt.js'
 import { folderLead, listedPath, PATH_SEPARATOR, splitPath } from '../text/path-list.js'
 import { textTokens } from '../tokens/text-tokens.js'
 import { relativeTo } from '../work/describe.js'
+import { currentText } from '../work/file-text.js'
 import { type ChangedFile, GIT_WORDS, isSettled } from '../work/files.js'
-import { touchedSymbols } from '../work/written.js'
+import { SECRET_FILE, touchedSymbols } from '../work/written.js'
 import { type Block, type Draft, type Quota, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
+import { dataSegments, exactLines } from './tool-text.js'
 
 const MOST_FILES = 150
 const MOST_READ = 12
+const MOST_SHOWN_WHOLE = 3
+const SMALL_FILE = 3000
+const RECENT_STEPS = 150
 const MOST_NAMES = 300
 /** A name with less chance than this of being used is noise. */
 const WEAKEST = 0.01
@@ -37,6 +42,28 @@ function noteOn({ change, steps, path, note }: ChangedFile, symbolCount: number)
   )
 }
 
+/** Small files that the work in hand revolves around are shown whole, which saves reading them again. */
+function draftFileTexts(draft: Draft, scene: Scene, paths: string[]): void {
+  const steps = scene.steps.slice(-RECENT_STEPS)
+  for (const path of [...new Set(paths)].slice(0, MOST_SHOWN_WHOLE)) {
+    const file = SECRET_FILE.test(path) ? undefined : currentText(steps, path)
+    if (
+      !file ||
+      file.text.length > SMALL_FILE ||
+      scene.turnsAgo(file.ref) > 4 ||
+      [...scene.unseen].some(({ ref }) => ref === file.ref)
+    )
+      continue
+    if (file.ref >= scene.turnStart && scene.inProgress && scene.steps.at(-1)?.ref === file.ref) continue
+    const block = draft.block({ section: 'working', ref: file.ref, label: 'File', state: 'as last seen or edited' })
+    const name = draft.segment(block, defused(excerpt(relativeTo(scene.fold.work.folder, path), 400)))
+    draft.offer(
+      [name, ...dataSegments(draft, scene, block, exactLines(file.text))],
+      VALUE.filler + 8 * scene.recency(file.ref),
+    )
+  }
+}
+
 /** The files that were changed, and then the files and symbols that hold the agent's attention. */
 export function draftWorkingSet(draft: Draft, scene: Scene): void {
   const { work, dialogue } = scene.fold
@@ -59,7 +86,7 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
       : ((work.tracks(file.path) ? VALUE.high : VALUE.useful) * scene.recency(file.ref)) / (1 + index / 12)
     draft.offer(
       [listChanged(file.path, file.ref, state, note, file)],
-      (8 + pending + 16 * pull(file.path)) * scene.emphasis(file.path),
+      (10.5 + pending + 14 * pull(file.path)) * scene.emphasis(file.path),
     )
   }
 
@@ -70,10 +97,17 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   const listRead = fileLister(draft, scene, { section: 'working', label: 'Read' })
   const onlyRead = [...read].filter(([path]) => !work.files.has(path)).reverse()
   for (const [path, ref] of onlyRead.sort(([a], [b]) => pull(b) - pull(a)).slice(0, MOST_READ)) {
-    draft.offer([listRead(path, ref)], (4 + 20 * pull(path)) * scene.emphasis(path))
+    draft.offer([listRead(path, ref)], (8 + 14 * pull(path)) * scene.emphasis(path))
   }
 
   if (!scene.hasTools) return
+  draftFileTexts(
+    draft,
+    scene,
+    [...work.files.keys(), ...read.keys()].filter((path) => pull(path) > 0.25).sort((a, b) => pull(b) - pull(a)),
+  )
+  // The more that is told in full, the less a bare name adds.
+  const weakest = WEAKEST * Math.max(1, scene.budget / 3000)
   const list = (state: string) =>
     draft.block({ section: 'working', ref: wells[0]?.ref ?? 0, label: 'Names', state, separator: ' ' })
   const lists = {
@@ -82,7 +116,9 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
     'seen in results': list('seen in results'),
   }
   for (const { name, strength, use } of withoutSecrets(
-    wells.slice(0, MOST_NAMES).filter((well) => well.strength >= WEAKEST),
+    wells
+      .slice(0, MOST_NAMES)
+      .filter((well) => well.strength >= weakest && textTokens(well.name) <= 2 + well.name.length / 2.5),
   )) {
     const quotas: Quota[] = use === 'seen in results' ? ['names', 'bareNames'] : ['names']
     draft.offer([draft.segment(lists[use], name)], (strength * scene.emphasis(name)) / textTokens(name), {

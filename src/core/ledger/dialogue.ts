@@ -2,6 +2,8 @@ import { breaksOff } from '../speech/narration.js'
 import { asksLeave, cancelsWork, closingQuestion, consentIn } from '../speech/replies.js'
 import { isQuestion } from '../text/sentences.js'
 import { contentWords, coverage } from '../text/words.js'
+import { onlyLooks } from '../work/shell.js'
+import type { Step } from '../work/step.js'
 import type { Moment, Remark, Statement } from './moment.js'
 
 export interface Approval {
@@ -20,6 +22,11 @@ export interface Standing {
   waiting?: Approval
 }
 
+/** An offer that the human talks past for more turns than this has lapsed. */
+const OFFER_TURNS = 4
+
+const onlyLooksAround = ({ role, commands }: Step) =>
+  role === 'read' || role === 'search' || (role === 'shell' && commands.every(onlyLooks))
 const wordsOf = ({ passages }: Statement) => passages.flatMap(({ text, pasted }) => (pasted ? [] : text)).join(' ')
 const asksOnly = ({ passages }: Statement) =>
   passages.some(({ text }) => isQuestion(text)) && passages.every(({ reading }) => reading.request < 0.5)
@@ -33,11 +40,15 @@ export class Dialogue {
   open: Statement[] = []
   waiting?: Approval
   private lastStepRef = 0
+  private stoppedAfter?: Moment
 
   add(moment: Moment): void {
     this.moments.push(moment)
     if (moment.kind === 'remark' && moment.role === 'reply') this.turnEnds.push(moment.ref)
-    if (moment.kind === 'step') this.lastStepRef = Math.max(this.lastStepRef, moment.ref)
+    if (moment.kind !== 'step') return
+    this.lastStepRef = Math.max(this.lastStepRef, moment.ref)
+    // Once the agent acts, it has taken the human's words for an answer.
+    if (!onlyLooksAround(moment) && moment.description === undefined) this.waiting = undefined
   }
 
   /** Changes nothing: whether a remark closes its turn is sure only once the human speaks again. */
@@ -69,15 +80,18 @@ export class Dialogue {
     this.open = open
     this.waiting = waiting
     const last = this.moments.at(-1)
+    if (last && last === this.stoppedAfter) {
+      this.turnEnds.push(last.ref)
+      this.open = []
+      this.stoppedAfter = undefined
+    }
     return last?.kind === 'remark' && last.role === 'reply' ? last : undefined
   }
 
-  /** The host says that the agent has stopped of its own accord, so a log that lacks the reply still closes the turn. */
+  /** The host says that the agent has stopped of its own accord. If the log lacks the reply, the next message closes the turn. */
   endTurn(): void {
     const last = this.moments.at(-1)
-    if (last?.kind !== 'step' || last.outcome === 'rejected' || last.ref === this.turnEnds.at(-1)) return
-    this.turnEnds.push(last.ref)
-    this.open = []
+    if (last?.kind === 'step' && last.outcome !== 'rejected') this.stoppedAfter = last
   }
 
   /** A job's notice wakes the agent. Its reply before that closed every request but those that started the job. */
@@ -108,7 +122,11 @@ export class Dialogue {
     const state = waiting.refs[0] === reply?.ref ? consentIn(wordsOf(statement)) : undefined
     if (state === 'refused') statement.decides = true
     if (state) this.answeredApprovals.push({ ...waiting, state, refs: [...waiting.refs, statement.ref] })
-    if (state || !asksOnly(statement)) this.waiting = undefined
+    const movesOn =
+      statement.passages.some(({ reading }) => reading.request + reading.rule >= 0.5) ||
+      consentIn(wordsOf(statement).split(/\W/, 1)[0] ?? '')
+    const isOld = (this.turnEnds.at(-1 - OFFER_TURNS) ?? 0) >= (waiting.refs[0] ?? 0)
+    if (state || movesOn || isOld) this.waiting = undefined
   }
 
   private cancelRequests(statement: Statement): void {

@@ -1,6 +1,6 @@
 import type { CallEntry, Entry, HostEntry, HumanEntry, ResultEntry } from '../conversation/entry.js'
 import { type Step, stepOf } from '../work/step.js'
-import type { ToolTable } from '../work/tools.js'
+import { argument, type ToolTable } from '../work/tools.js'
 import { Work } from '../work/work.js'
 import { Dialogue } from './dialogue.js'
 import { readBack } from './read-back.js'
@@ -18,6 +18,8 @@ export class Fold {
   readonly work = new Work()
   readonly pins: Pin[] = []
   lastRef = 0
+  /** Hosts name the files that the human attached in a note of their own. */
+  private lastHostText = ''
   /** Calls that have no result yet, by id. */
   private readonly calls = new Map<string, Step>()
 
@@ -37,6 +39,9 @@ export class Fold {
 
   private addCall(entry: CallEntry, ref: number): void {
     const step = stepOf(entry, ref, this.tools, this.work.shellFolder)
+    const path = step.role === 'read' ? (argument(step.input, 'path') ?? '') : ''
+    if (/\.(?:md|txt)$/.test(path) && /attach/i.test(this.lastHostText) && this.lastHostText.includes(path))
+      step.isAttachment = true
     this.calls.set(entry.id, step)
     // What the human runs for themselves neither continues the agent's turn nor reopens it.
     if (step.byHuman) this.dialogue.settle()
@@ -70,6 +75,7 @@ export class Fold {
   }
 
   private addHost(entry: HostEntry, ref: number): void {
+    if (entry.topic === 'other') this.lastHostText = entry.text.slice(0, 4000)
     if (entry.topic === 'interrupt') this.dialogue.interrupt()
     if (entry.topic === 'job-ended') this.dialogue.wake(this.work.facts.get('Job', entry.jobId)?.ref ?? 0)
     // A summary is evidence only for messages that are not here.

@@ -1,5 +1,14 @@
 import { isRule } from '../speech/classify.js'
-import { type Ending, mayEndRule, type RuleWords, rulesEndedBy, ruleWords, setsNewLimit } from '../speech/lifts.js'
+import {
+  type Ending,
+  mayAmend,
+  mayEndRule,
+  type RuleWords,
+  rulesEndedBy,
+  ruleWords,
+  setsNewLimit,
+  speaksOfChange,
+} from '../speech/lifts.js'
 import type { Passage } from '../speech/passages.js'
 import type { Statement } from './moment.js'
 
@@ -15,20 +24,27 @@ export interface Rule extends Said {
   endedBy?: Said
 }
 
+type Comparable = RuleWords & { rule: Rule }
+
 /** A message this long is mostly a pasted document. */
 const DOCUMENT_SENTENCES = 40
 
 /** The human's rules, and what has become of each. */
 export class Rules {
   readonly all: Rule[] = []
+  /** Later sentences that may change a rule, though not clearly enough to end it. */
+  readonly amendments = new Set<Passage>()
   private readonly active = new Map<string, Rule>()
-  private readonly words = new Map<Rule, RuleWords & { rule: Rule }>()
+  private readonly words = new Map<Rule, Comparable>()
 
   add(statement: Statement): void {
     const typed = statement.passages.filter(({ pasted }) => !pasted)
     const inDocument = typed.length > DOCUMENT_SENTENCES
     for (const passage of typed) {
-      const ending = this.active.size > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }) : undefined
+      const active = this.active.size > 0 && speaksOfChange(passage.text) ? this.activeBefore(statement) : []
+      const ending =
+        active.length > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }, active) : undefined
+      if (!ending && active.length > 0 && mayAmend(passage.text, active)) this.amendments.add(passage)
       const standing = ending
         ? ending === 'replaced' || setsNewLimit(passage.text)
         : isRule(passage.text, passage.reading, inDocument)
@@ -49,11 +65,12 @@ export class Rules {
     }
   }
 
-  private end(said: Said): Ending | undefined {
-    const candidates = [...this.active.values()]
-      .filter((rule) => rule.statement !== said.statement)
-      .map((rule) => this.wordsOf(rule))
-    const ended = rulesEndedBy(said.passage.text, candidates)
+  private activeBefore(statement: Statement): Comparable[] {
+    return [...this.active.values()].filter((rule) => rule.statement !== statement).map((rule) => this.wordsOf(rule))
+  }
+
+  private end(said: Said, active: Comparable[]): Ending | undefined {
+    const ended = rulesEndedBy(said.passage.text, active)
     for (const [{ rule }, ending] of ended) {
       rule.state = ending
       rule.endedBy = said

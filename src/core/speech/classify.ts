@@ -52,9 +52,9 @@ export function classify(sentence: string): Reading {
 }
 
 const NORMATIVE =
-  /\b(?:always|never|must|should(?:n'?t)?|don'?t|do not|no|not to|only|avoid|stop|keep|use|prefer\w*|rather|instead|want|make sure|ensure|needs? (?:you )?to|have to|from now|going forward|whenever|every|please|off[- ]limits|allowed|forbidden|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b/i
+  /\b(?:always|never|must|should(?:n'?t)?|don'?t|do not|^no(?! ?,)|not to|only|avoid|stop|keep|use|prefer\w*|rather|instead|want|make sure|ensure|needs? (?:you )?to|have to|from now|going forward|whenever|every|please|off[- ]limits|allowed|forbidden|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b/i
 const ENGLISH = /^[ -~‘’“”–—]*$/
-const ENGLISH_WORD = /\b(?:the|an|is|are|it|i|we|you|and|of|to|for|with|that|this|has|have|be)\b/i
+const ENGLISH_WORD = /\b(?:the|a|got|in|on|an|is|are|it|i|we|you|and|of|to|for|with|that|this|has|have|be)\b/i
 
 /**
  * Whether the contract protects a sentence as a rule. The bar is high, since false rules crowd a briefing until it

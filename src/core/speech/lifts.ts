@@ -5,23 +5,32 @@ const any = (...parts: string[]) => new RegExp(parts.join('|'), 'i')
 
 /** An exception, a condition, a report or a denial: the rule's words are there, but it still holds. */
 const UNSURE = any(
-  String.raw`\b(?:if|once|when|after|until|unless|maybe|might|perhaps|hypothetically|only|except|exception|temporarily|still|almost)\b`,
+  String.raw`\b(?:if|once|when|after|until|unless|maybe|might|perhaps|hypothetically|only|except|exception|temporarily|still|almost|thought about|considered|decided (?:to keep|not|against)|tempted)\b`,
   String.raw`\b(?:this (?:one|time)|one[- ]time|for (?:now|this|today)|just this|today|tonight|that's all)\b`,
   String.raw`\b(?:says|claims|told me|wrote|thinks|(?<!\bi )said|nobody|no one)\b`,
   String.raw`\b(?:not|never|\w+n'?t) (?:\w+ ){0,2}(?:saying|say|mean|forget|ignore|drop|lift(?:ed)?|fine|ok(?:ay)?|allowed|over|free)\b`,
   'esta vez|cette fois|diesmal|desta vez|这次|這次|这一|没说|今回|이번',
 )
-/** Speaks of a rule as a thing that is over. */
-const WITHDRAWS = any(
-  String.raw`\b(?:forget|ignore|disregard|take back|scratch) what i (?:said|told you)\b`,
-  String.raw`\b(?:forget|drop(?:ped|ping)?|scrap(?:ped)?|lift(?:ed|ing)?|withdraw(?:ing)?|remov(?:e|ed|ing)|revok(?:e|ed|ing)|retir(?:e|ed|ing)|do away with)\b[^.;]{0,50}\b(?:rule|ban|restriction|requirement|limit|constraint|freeze)\b`,
-  String.raw`\b(?:rule|ban|restriction|requirement|limit|constraint|freeze)\b[^.;]{0,40}(?:\b(?:is|are) (?:now )?(?:over|gone|lifted|off|dropped|withdrawn)\b|(?:no longer|doesn'?t) appl|\bgone\b)`,
-  'olvida lo de|est levée|aufgehoben|снимаю|отменяю|规定取消|限制取消|解除',
-)
+const RULE_NOUN = '(?:rule|ban|restriction|requirement|limit|constraint|freeze|policy|arrangement|thing)s?'
+const ENDS = String.raw`(?:forget|ignore|disregard|take back|scratch|drop(?:ped|ping)?|scrap(?:ped|ping)?|ditch(?:ed|ing)?|lift(?:ed|ing)?|withdraw(?:ing)?|remov(?:e|ed|ing)|revok(?:e|ed|ing)|retir(?:e|ed|ing)|abandon(?:ed|ing)?|do away with)`
+const IS_OVER = String.raw`(?:(?:is|are|was) (?:now )?(?:over|gone|lifted|off|dropped|withdrawn|finished|cancell?ed)\b|(?:no longer|doesn'?t|does not) (?:appl|hold|stand))`
+const NAME = '([^,.;]{1,50}?)'
+/** Each speaks of a rule as a thing that is over, and captures the words that say which. */
+const WITHDRAWALS = [
+  String.raw`\b${ENDS} (?:what i (?:said|told you)|(?:the|that|my) ${RULE_NOUN}) (?:about|on|against) ${NAME}(?=[,.;!]|$)`,
+  String.raw`\b${ENDS} (?:the|that|my|our) ${NAME} ${RULE_NOUN}\b`,
+  String.raw`\b(?:the|that|my|our) ${RULE_NOUN} (?:about|on|against) ${NAME} ${IS_OVER}`,
+  String.raw`\b(?:the|that|my|our) ${NAME} ${RULE_NOUN} ${IS_OVER}`,
+  `olvida lo del? ${NAME}(?= para|[,.;]|$)`,
+  `interdiction (?:sur|de) ${NAME} est levée`,
+  `(?:verbot|regel) (?:für|zu|von) ${NAME} ist aufgehoben`,
+  `запрет на ${NAME} (?:снимаю|отменяю|снят)`,
+  `(?:之前|关于)?([^，。]{2,20}?)的(?:规定|限制|要求)(?:取消|解除)`,
+].map((source) => new RegExp(source, 'i'))
 const PERMITS =
   /\b(?:you(?: can| may|'re free to| are free to|'re allowed to| are allowed to)|feel free to|go ahead and|(?:is|are|it'?s) (?:now )?(?:fine|ok(?:ay)?|allowed|permitted))\b(?!'t| not| no longer| never)|ya puedes|darfst|tu peux|可以|てもいい/i
 const EXCUSES =
-  /\b(?:no (?:longer|more) need|no need to|(?:don'?t|do not|no longer) (?:need|have) to|you can stop|no longer (?:required|needed|necessary)|(?:not|n't) (?:required|needed|necessary))\b/i
+  /\b(?:no (?:longer|more) need|no need to|(?:don'?t|do not|no longer) (?:need|have) to|you can stop|no longer (?:required|needed|necessary)|never (?:need|have) to)\b|(?:not|n't) (?:required|needed|necessary)\b/i
 const FOR_GOOD =
   /\b(?:now|again|any ?more|(?:no|any) longer|going forward|from here on|for good|permanently|whenever)\b|ahora|\bya\b|jetzt|désormais|maintenant|现在|現在|以后|今後/i
 const FORBIDS =
@@ -31,7 +40,9 @@ const CHANGES =
 const ADDS = /\b(?:also|too|as well|in addition|additionally)\b/i
 const NAMES_OLD_VALUE =
   /\b(?:instead of|rather than|in place of|(?:switch(?:ed|ing)?|mov(?:e|ed|ing)|chang(?:e|ed|ing)) from) ([^,;]{1,60}?)(?= to | from now| going|[,;]|\W*$)/i
-const WORTH_A_LOOK = any(...[WITHDRAWS, PERMITS, EXCUSES, CHANGES, NAMES_OLD_VALUE].map((pattern) => pattern.source))
+const WORTH_A_LOOK = any(
+  ...[...WITHDRAWALS, PERMITS, EXCUSES, CHANGES, NAMES_OLD_VALUE, FOR_GOOD].map((pattern) => pattern.source),
+)
 
 /** Words that say how a rule is given or taken back, and not what it is about. */
 const FRAME = contentWords(
@@ -66,8 +77,10 @@ export function ruleWords(text: string): RuleWords {
   return { text, topic: topic ?? new Set() }
 }
 
-export const mayEndRule = (sentence: string): boolean =>
-  WORTH_A_LOOK.test(sentence) && !isQuestion(sentence) && !UNSURE.test(sentence)
+/** Whether a sentence speaks of a change at all. Most do not, and need not be compared with any rule. */
+export const speaksOfChange = (sentence: string): boolean => WORTH_A_LOOK.test(sentence) && !isQuestion(sentence)
+
+export const mayEndRule = (sentence: string): boolean => speaksOfChange(sentence) && !UNSURE.test(sentence)
 
 /** Whether a sentence that lifts one rule goes on to set another. */
 export const setsNewLimit = (sentence: string): boolean =>
@@ -83,13 +96,18 @@ export function rulesEndedBy<Rule extends RuleWords>(sentence: string, active: r
   if (related.length === 0) return []
   const replaced = related.filter((rule) => replaces(sentence, words, rule))
   if (replaced.length > 0) return replaced.map((rule) => [rule, 'replaced'])
-  if (!WITHDRAWS.test(sentence))
-    return related.filter((rule) => permits(sentence, rule)).map((rule) => [rule, 'lifted'])
-  const named = related.filter((rule) => coverage(rule.topic, words) === 1)
-  if (named.length > 0) return named.map((rule) => [rule, 'lifted'])
-  // "The rule about X" need not repeat the whole rule, if no other rule could be meant.
-  const [only] = related
-  return only && related.length === 1 && coverage(only.topic, words) >= 0.5 ? [[only, 'lifted']] : []
+  const name = WITHDRAWALS.map((pattern) => pattern.exec(sentence)?.[1]).find(Boolean)
+  const lifted = related.filter((rule) =>
+    name ? coverage(topicOf(name), topicOf(rule.text)) >= 0.5 : permits(sentence, rule),
+  )
+  // Where a name fits several rules, it is not clear which is meant.
+  return name && lifted.length > 1 ? [] : lifted.map((rule) => [rule, 'lifted'])
+}
+
+/** Whether a sentence may change a rule, short of clear evidence. It must then be kept beside that rule. */
+export function mayAmend(sentence: string, active: readonly RuleWords[]): boolean {
+  const words = topicOf(sentence)
+  return active.some((rule) => coverage(rule.topic, words) >= 0.3)
 }
 
 /** A lasting permission for just what the rule forbids, or release from just what it demands. */
@@ -102,7 +120,12 @@ function permits(sentence: string, rule: RuleWords): boolean {
     // "The hooks are fine now" reports on a thing; "editing them is fine" permits an act.
     const namesAct =
       /\b(?:you|to|\w+ing|allowed|permitted|ahead)\b|[^\p{sc=Latin}\p{sc=Common}]|puedes|darfst|peux/iu.test(clause)
-    return namesAct && coverage(rule.topic, words) === 1 && coverage(words, topicOf(rule.text)) === 1
+    // "You can deploy now" does not lift "never deploy without a ticket", and a word that the rule lacks narrows the permission.
+    return (
+      namesAct &&
+      coverage(rule.topic, words) >= (cue === PERMITS ? 1 : 0.3) &&
+      coverage(words, topicOf(rule.text)) === 1
+    )
   })
 }
 

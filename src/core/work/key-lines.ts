@@ -14,7 +14,7 @@ const FAILED_TEST = /\bFAIL(?:ED)?\b|\(fail\)|[✗✘✖×] |\tfail\t|not ok /
 const NOISE = /^(?:Exit code:? \d+|<\/?\w[\w-]*>|\(Bash completed with no output\)|Shell cwd was reset.*|\W*)$/i
 
 /** The lines of a result, redacted as a whole since a secret may span lines. Of a huge one, both ends. */
-export function outputLines(output: string): string[] {
+function outputLines(output: string): string[] {
   const ends = output.length > 2 * SCANNED ? `${output.slice(0, SCANNED)}\n${output.slice(-SCANNED)}` : output
   const text = programOutput(ends).replace(/<\/?tool_use_error>/g, '')
   const reminder = text.indexOf('<system-reminder>')
@@ -38,7 +38,14 @@ export function keyLines(output: string, failed: boolean): string[] {
   const lines = outputLines(output).map((line) => line.slice(0, 1000))
   const totals = lines.filter((line) => TOTALS.test(line) && !PASSING.test(line))
   if (!failed) return distinct(totals.reverse(), 2).reverse()
-  const errors = lines.filter((line) => ERROR.test(line) && !PASSING.test(line))
+  // A chain of scripts stops at the one that failed, so only what follows the last one's banner counts.
+  const lastScript = lines.slice(
+    Math.max(
+      0,
+      lines.findLastIndex((line) => /^> \S+@\S+ \S+$/.test(line)),
+    ),
+  )
+  const errors = lastScript.filter((line) => ERROR.test(line) && !PASSING.test(line))
   // Which tests failed comes before why, since the first few may fill the room with their details.
   const names = new Set(
     distinct(

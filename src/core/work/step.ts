@@ -20,6 +20,8 @@ export interface Step {
   /** Where it ran; empty where the log does not say. */
   folder: string
   byHuman: boolean
+  /** It reads a document that came with the human's message, and that may be the task itself. */
+  isAttachment?: boolean
   outcome: Outcome
   output: string
   /** For a step read back from a briefing: how it was described there. */

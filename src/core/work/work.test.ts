@@ -177,7 +177,7 @@ describe('owed work', () => {
     const list = (...todos: [string, string][]) =>
       call('update_plan', { plan: todos.map(([step, status]) => ({ step, status })) }, 'ok')
     expect(owedAfter([list(['Old', 'pending'])], [list(['Done', 'completed'], ['New', 'pending'])])).toBe(
-      'Todo (pending): New',
+      'Todo (pending): New\nTodo (done): Done',
     )
   })
 

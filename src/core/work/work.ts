@@ -3,7 +3,7 @@ import { redact } from '../secrets/redact.js'
 import { excerpt } from '../text/excerpt.js'
 import { noteChecks, outdateChecks } from './checks.js'
 import { describe } from './describe.js'
-import { Facts } from './facts.js'
+import { type Fact, Facts } from './facts.js'
 import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
 import { outputFile, runningJob, saysEnded } from './jobs.js'
@@ -14,6 +14,8 @@ import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
 
 const ERRORS_KEPT = 6
+/** After this many other commands have worked, the agent has found a way round an error. */
+const ERROR_LIFE = 3
 const PLAN_LENGTH = 24_000
 const PROSE_FILE = /\.(?:mdx?|txt|rst)$/
 
@@ -32,6 +34,7 @@ export class Work {
   readonly otherRepositories = new Set<string>()
   /** Where the shell is, which may be below `folder`. */
   shellFolder = ''
+  private readonly errors = new WeakMap<Fact, { actions: string[]; successesSince: number }>()
   private readonly jobSteps = new Map<string, Step>()
 
   notePlace({ folder, branch, pullRequest }: Omit<PlaceEntry, 'kind' | 'message'>, ref: number): void {
@@ -140,16 +143,17 @@ export class Work {
     if (!noteChecks(this.facts, step)) this.noteError(step)
   }
 
-  /** A failed command or tool stays an error until the same kind of call succeeds. */
+  /** A failed command or tool stays an error until the same kind of call succeeds, or the work moves past it. */
   private noteError(step: Step): void {
     if (step.role !== 'shell' && step.role !== 'other') return
     const actions =
       step.role === 'shell' ? actionsIn(step.commands) : [describe(step, '', 80).split(' ', 1)[0] as string]
     if (actions.length === 0) return
     for (const error of this.facts.list('Error')) {
-      const its = errorActions.get(error) ?? actionsOfSubject(error.subject)
-      errorActions.set(error, its)
-      if (its.some((action) => actions.includes(action))) this.facts.delete(error)
+      const its = this.errors.get(error) ?? { actions: actionsOfSubject(error.subject), successesSince: 0 }
+      this.errors.set(error, its)
+      const isLeftBehind = step.outcome === 'ok' && ++its.successesSince > ERROR_LIFE
+      if (isLeftBehind || its.actions.some((action) => actions.includes(action))) this.facts.delete(error)
     }
     const lines = step.outcome === 'failed' ? keyLines(step.output, true).slice(0, 4) : []
     if (lines.length === 0) return
@@ -157,8 +161,6 @@ export class Work {
     this.facts.keepNewest('Error', ERRORS_KEPT)
   }
 }
-
-const errorActions = new WeakMap<object, string[]>()
 
 const actionsOfSubject = (subject: string): string[] =>
   subject.startsWith('$ ') ? actionsIn(commandsIn(subject.slice(2))) : [subject.split(' ', 1)[0] as string]

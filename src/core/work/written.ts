@@ -9,7 +9,7 @@ const READ_LENGTH = 20_000
 const DECLARED =
   /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,60})|^export const (\w{4,60})/gm
 const OUTLINE_LINE = /^(?:#{1,4} |\d+\. |[-*] \[[ x]\])/
-const SECRET_FILE = /(?:^|[/\\])(?:\.env|\.npmrc|\.netrc|credentials|secrets?\.|id_\w+$)|\.(?:pem|key)$/
+export const SECRET_FILE = /(?:^|[/\\])(?:\.env|\.npmrc|\.netrc|credentials|secrets?\.|id_\w+$)|\.(?:pem|key)$/
 
 /** The text that an edit put in, and the text that it took out. Of a patch, the part for `path` if one is given. */
 function sidesOf(step: Step, path = ''): { added: string; removed: string } {
@@ -28,7 +28,7 @@ function sidesOf(step: Step, path = ''): { added: string; removed: string } {
   return { added: side('written'), removed: side('replaced') }
 }
 
-const declaredIn = (code: string): string[] =>
+export const declaredIn = (code: string): string[] =>
   [...code.matchAll(DECLARED)].map((match) => (match[1] ?? match[2]) as string)
 
 /** The functions and types that a file's last edits touched, newest first. */
