@@ -1,7 +1,7 @@
 import { stripVTControlCharacters, styleText } from 'node:util'
 import type { Compaction } from '../core/compaction/compact-conversation.js'
 import type { Receipt, TallyKind } from '../core/compaction/receipt.js'
-import { plural } from '../core/text/clip.js'
+import { figure, plural } from '../core/text/clip.js'
 import type { ParsedText } from '../formats/index.js'
 
 export interface Screen {
@@ -24,7 +24,6 @@ const KIND_NAMES: Record<TallyKind, string> = {
   changedFiles: 'changed files',
 }
 const SKIPPED_SHOWN = 5
-const figure = (count: number) => count.toLocaleString('en-US')
 
 /** Conversation text must not drive the terminal. */
 export const forTerminal = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '')

@@ -50,6 +50,12 @@ describe('compact', () => {
     expect(budgets).toEqual([12_000, 2000, 12_000])
   })
 
+  it('refuses a message past the limit', () => {
+    expect(() => compact([{ role: 'user', content: 'a. '.repeat(2_000_000) }])).toThrow(
+      /over the limit of 5,000,000 characters/,
+    )
+  })
+
   it.each([
     [{ budget: 0 }, /"budget" must be a whole number above 0/],
     [{ budget: '800' }, /"budget" must be/],

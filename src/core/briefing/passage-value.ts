@@ -80,4 +80,4 @@ function standingAt(passages: Passage[], index: number): number {
 /** Output that no layout gives away: it is not made of sentences. */
 const looksPasted = ({ text, reading }: Passage): boolean =>
   reading.rule + reading.request + reading.question < 0.9 &&
-  (reading.pasted > 0.4 || !/(?:\p{L}[\p{Ll}']*,? ){4}|[\u3040-\u9fff\uac00-\ud7af]{4}/u.test(text))
+  (reading.pasted > 0.4 || !/(?:\p{L}[\p{Ll}']{0,20},? ){4}|[\u3040-\u9fff\uac00-\ud7af]{4}/u.test(text))

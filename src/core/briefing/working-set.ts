@@ -67,6 +67,7 @@ function draftFileTexts(draft: Draft, scene: Scene, paths: string[]): void {
 /** The files that were changed, and then the files and symbols that hold the agent's attention. */
 export function draftWorkingSet(draft: Draft, scene: Scene): void {
   const { work, dialogue } = scene.fold
+  if (!scene.hasTools && work.files.size + work.remembered.length === 0) return
   const moments = [...work.remembered, ...dialogue.moments]
   const wells = attention(moments)
   const strengths = new Map(wells.map(({ name, strength }) => [name, strength]))
@@ -100,7 +101,6 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
     draft.offer([listRead(path, ref)], (8 + 14 * pull(path)) * scene.emphasis(path))
   }
 
-  if (!scene.hasTools) return
   draftFileTexts(
     draft,
     scene,

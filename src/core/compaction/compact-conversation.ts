@@ -1,6 +1,7 @@
 import type { Conversation } from '../conversation/conversation.js'
 import { foldLog } from '../ledger/fold.js'
 import { type Ledger, ledgerOf } from '../ledger/ledger.js'
+import { figure } from '../text/clip.js'
 import type { ToolTable } from '../work/tools.js'
 import { type Plan, planCompaction } from './plan.js'
 import { type Receipt, type Refusal, tally } from './receipt.js'
@@ -28,7 +29,6 @@ export interface Compaction<Message = unknown> {
 
 const LARGEST_DEFAULT = 12_000
 const sum = (numbers: readonly number[]) => numbers.reduce((total, each) => total + each, 0)
-const figure = (tokens: number) => tokens.toLocaleString('en-US')
 
 export function compactConversation(conversation: Conversation, settings: Settings): Compaction {
   const { dialect, messages, entries } = conversation

@@ -49,6 +49,11 @@ describe('a rule', () => {
     expect(afterRounds([saying(rule), ...later(4)], { budget: 600 }).text).toContain(rule),
   )
 
+  it.each(['x', '中', '🎉'])('is not refused beside a line of %s with no space in it', (letter) => {
+    const result = afterRounds([saying(`Never use tabs.\n${letter.repeat(1000)}`), ...later(1)], { budget: 4000 })
+    expect(statesOf(result, 'rule', 'tabs')).toEqual(['active'])
+  })
+
   it('moves to where it was last said', () => {
     const result = compacted(
       saying('Always indent with tabs.', 'Always indent with spaces.', 'Always indent with tabs.'),

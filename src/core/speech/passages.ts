@@ -39,11 +39,12 @@ export function passagesOf(message: string): Passage[] {
   for (const { text, pasted } of linesOf(message)) {
     if (!pasted) {
       for (const [run, part] of text.split(GAP).entries()) {
-        for (const [index, sentence] of splitSentences(part)
-          .flatMap((sentence) => inParts(sentence, MAX_SENTENCE))
-          .entries()) {
-          const [startsLine, afterGap] = [index === 0 && run === 0, index === 0 && run > 0]
-          passages.push({ text: sentence, startsLine, afterGap, pasted, reading: classify(sentence) })
+        for (const [index, sentence] of splitSentences(part).entries()) {
+          for (const [piece, text] of inParts(sentence, MAX_SENTENCE).entries()) {
+            // A part starts a line, since joining it with a space could change a word.
+            const startsLine = piece > 0 || (index === 0 && run === 0)
+            passages.push({ text, startsLine, afterGap: index === 0 && run > 0, pasted, reading: classify(text) })
+          }
         }
       }
     } else if (seenPastes.size < seenPastes.add(text.slice(0, MAX_PASTED_LINE).replace(/\d+/g, '0')).size) {

@@ -39,5 +39,7 @@ export function inParts(text: string, length: number): string[] {
   return [...parts, rest]
 }
 
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+/** With thousands separators. `toLocaleString` would cost a command 10 ms to load its tables. */
+export const figure = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')
+
+export const plural = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`

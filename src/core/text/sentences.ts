@@ -1,4 +1,4 @@
-const BOUNDARY = /[.?!]["'”’)\]*_]{0,3} |[。？！]["”」』）]?/g
+const BOUNDARY = /[.?!]["'”’)\]*_]{0,3} |[。？！]+["”」』）]?/g
 const ABBREVIATION = /(?:^|[\s(])(?:e\.g|i\.e|eg|ie|vs|cf|approx|incl|resp|z\.b|mr|mrs|ms|dr|prof|st|\p{Lu})$/iu
 const LIST_NUMBER = /^\W{0,8}\d{1,3}$/
 
