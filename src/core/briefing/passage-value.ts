@@ -5,6 +5,8 @@ import type { Scene } from './scene.js'
 
 /** The human's words fit easily up to this many characters for each token of the budget. */
 const CHARACTERS_PER_TOKEN = 2
+/** Of a long paste in a finished turn, only the lines that say what went wrong are worth keeping. */
+const TELLS_OF_TROUBLE = /error|fail|fatal|cannot|not found|invalid|panic|warn|\bno \w+ found/i
 const AMENDMENT = 0.4
 const LINE_HEAD = 24
 /** A message of more passages than this is mostly pasted, whatever its lines look like. */
@@ -39,10 +41,12 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
     const recency = scene.recency(statement.ref)
     const freshness = roominess + (1 - roominess) * (0.4 + 0.6 * recency)
     const mostPasted = (isLive ? LIVE_PASTE_LINES : OLD_PASTE_LINES) * Math.max(1, scene.budget / 12_000)
+    const hasPaste = passages.length > LONG_MESSAGE || passages.filter(({ pasted }) => pasted).length > OLD_PASTE_LINES
     let pastedSoFar = 0
     return passages.map((passage, index) => {
       const { text, reading } = passage
-      if (passage.pasted || (passages.length > LONG_MESSAGE && looksPasted(passage))) {
+      if (passage.pasted || (hasPaste && looksPasted(passage))) {
+        if (!isLive && !TELLS_OF_TROUBLE.test(text) && scene.hasTools && passages.length > OLD_PASTE_LINES * 2) return 0
         if (++pastedSoFar > mostPasted) return 0
         return (
           ((isLive ? VALUE.high : 4 + 12 * recency) * Math.min(1, Math.sqrt(200 / text.length))) /
@@ -79,5 +83,6 @@ function standingAt(passages: Passage[], index: number): number {
 
 /** Output that no layout gives away: it is not made of sentences. */
 const looksPasted = ({ text, reading }: Passage): boolean =>
-  reading.rule + reading.request + reading.question < 0.9 &&
-  (reading.pasted > 0.4 || !/(?:\p{L}[\p{Ll}']{0,20},? ){4}|[\u3040-\u9fff\uac00-\ud7af]{4}/u.test(text))
+  !/\p{L}{2}/u.test(text) ||
+  (reading.rule + reading.request + reading.question < 0.9 &&
+    (reading.pasted > 0.4 || !/(?:\p{L}[\p{Ll}']{0,20},? ){4}|[\u3040-\u9fff\uac00-\ud7af]{4}/u.test(text)))

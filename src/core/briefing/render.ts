@@ -8,12 +8,13 @@ import type { Scene } from './scene.js'
 
 export const HEADINGS: Record<Section, string> = {
   now: '## Now',
-  opening: '## First request (answered)',
+  opening: '## How it began (answered)',
   rules: '## Rules and decisions',
   owed: '## Owed',
   state: '## State',
   history: '## History (newest turn first, all answered; a yes covered one action)',
   working: '## Working set',
+  unseen: '## Results that you have not seen yet',
 }
 
 export const blockHead = (block: Block): string => excerptHead(block) + (block.lead ? ` ${block.lead}` : '')
@@ -38,6 +39,8 @@ function renderBlock(block: Block, chosen: ReadonlySet<Segment>): string | undef
     skipped = undefined
     startsLine = false
   }
+  // A lead-in whose list or paste was shed.
+  if (text?.endsWith(':') && skipped) return `${text} …`
   // Two names side by side can read as a variable and its value.
   if (text !== undefined && block.separator) return redact(text)
   return text !== undefined && skipped?.flow === 'mark' && text.includes(INDENT) ? `${text}${INDENT}| …` : text

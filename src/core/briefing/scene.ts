@@ -1,6 +1,7 @@
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
 import { lengthOf, type Moment, type Statement } from '../ledger/moment.js'
+import { isQuestion } from '../text/sentences.js'
 import { contentWords, coverage } from '../text/words.js'
 import type { Step } from '../work/step.js'
 
@@ -57,7 +58,10 @@ export function sceneOf(
   const turnStart = (turnEnds.at(-1) ?? 0) + 1
   const opener = all.find((moment): moment is Statement => moment.kind === 'statement' && moment.ref >= turnStart)
   const isInTail = opener !== undefined && opener.message >= options.tailStart
-  const leans = opener !== undefined && (opener.question !== undefined || lengthOf(opener.passages) < LEANING_REQUEST)
+  const leans =
+    opener !== undefined &&
+    lengthOf(opener.passages) < LEANING_REQUEST &&
+    !opener.passages.some(({ text }) => isQuestion(text))
   const moments = all.filter(({ message }) => message < options.tailStart)
   const focus = contentWords(options.focus ?? '')
   const nowStart = isInTail || (leans && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart

@@ -1,3 +1,5 @@
+import type { Remark } from '../ledger/moment.js'
+import { IDLE_TURNS, idleTurns, todosOf } from '../ledger/todos.js'
 import { defused } from '../text/briefing-lines.js'
 import { excerpt } from '../text/excerpt.js'
 import { hasFailed, isOutdated } from '../work/checks.js'
@@ -30,16 +32,11 @@ export function draftOwed(draft: Draft, scene: Scene): void {
   for (const job of facts.list('Job'))
     if (job.state === 'running')
       offerFact(draft, scene, 'owed', job, VALUE.required, VALUE.high * scene.recency(job.ref))
-  const todos = facts
-    .list('Todo')
-    .sort((a, b) => Number(/^#(\d+)/.exec(a.subject)?.[1] ?? 0) - Number(/^#(\d+)/.exec(b.subject)?.[1] ?? 0))
-  const { turnEnds } = scene.fold.dialogue
+  const todos = todosOf(scene.fold)
   for (const todo of todos.filter(isOpenTodo)) {
-    const idleTurns = turnEnds.filter((ref) => ref > todo.ref).length
+    const idle = idleTurns(scene.fold, todo)
     const state =
-      idleTurns > 2 && todo.state === 'in progress'
-        ? `${todo.state}; not updated for ${idleTurns} turns, so likely out of date`
-        : todo.state
+      idle > IDLE_TURNS && todo.state === 'in progress' ? `${todo.state}; not updated for ${idle} turns` : todo.state
     const line = offerFact(
       draft,
       scene,
@@ -87,6 +84,26 @@ function draftPlan(draft: Draft, scene: Scene, plan: Fact): void {
   })
 }
 
+/** A failed check, with what the agent made of it. */
+function draftFailure(draft: Draft, scene: Scene, check: Fact, current: number): void {
+  const head = offerFact(draft, scene, 'state', check, 10 + VALUE.vital * current, 8 + VALUE.high * current)
+  const remark = explanationOf(scene, check)
+  if (!remark) return
+  const block = draft.block({ section: 'state', ref: remark.ref, label: 'Agent', state: 'working' })
+  draftProse(draft, scene, block, remark.text, {
+    value: 14 + VALUE.useful * current,
+    needs: [head],
+    age: 'past',
+    source: remark,
+  })
+}
+
+/** The agent's remark right after a check, unless Now shows it. */
+export function explanationOf({ moments, turnStart }: Scene, check: Fact): Remark | undefined {
+  const next = moments[moments.findLastIndex(({ ref }) => ref <= check.ref) + 1]
+  return next?.kind === 'remark' && next.role === 'working' && next.ref < turnStart ? next : undefined
+}
+
 /** Where the work is, what is committed, and what the last checks said. */
 export function draftState(draft: Draft, scene: Scene): void {
   const { facts, commitBranches } = scene.fold.work
@@ -108,7 +125,7 @@ export function draftState(draft: Draft, scene: Scene): void {
   })
   newestFirst(facts.list('Check'), (fact, age) => {
     const current = (isOutdated(fact) ? 0.6 : 1) * 0.6 ** age
-    if (hasFailed(fact)) offer(fact, 10 + VALUE.vital * current, 8 + VALUE.high * current)
+    if (hasFailed(fact)) draftFailure(draft, scene, fact, current)
     else if (age === 0 || !isOutdated(fact)) offer(fact, 4 + VALUE.high * current, 2 + VALUE.useful * current)
   })
   newestFirst(facts.list('Error'), (fact, age) => {

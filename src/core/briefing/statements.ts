@@ -51,6 +51,8 @@ export class StatementDrafter {
     const isLive = isOpen || statement.ref >= scene.turnStart
     const home: Section = isOpen && statement.ref < scene.nowStart ? 'owed' : scene.sectionOf(statement)
     const moved = isLive ? new Set<Passage>() : this.movedToRules(statement)
+    // An opening message that is a list of requirements is the task itself.
+    if (home === 'opening' && statement.passages[0]?.text.endsWith(':')) moved.clear()
     const question = this.draftQuestion(statement, moved.has(statement.passages[0] as Passage) ? 'rules' : home)
     const needs = [...context, ...question.needed]
     this.draftPassages(statement, isOpen ? 'open' : stateOf(statement, home), (passage) =>
@@ -145,7 +147,12 @@ export class StatementDrafter {
     const leans = channel === 'answer' || POINTS_BACK.test(passages[0]?.text ?? '')
     return {
       all,
-      needed: options.length > 0 ? options : lengthOf(passages) <= (leans ? 2 : 1) * SHORT_REPLY ? all : [],
+      needed:
+        options.length > 0
+          ? options
+          : lengthOf(leans ? passages.slice(0, 1) : passages) <= (leans ? 2 : 1) * SHORT_REPLY
+            ? all
+            : [],
     }
   }
 

@@ -19,6 +19,7 @@ const CHANGES_THINGS =
 const CHARACTERS_PER_TOKEN = 4
 /** How much of an attached document says what it is about. */
 const GIST_LENGTH = 1200
+const SHORT_RESULT = 900
 
 /** Commands whose effect the State section shows. */
 const isRoutine = (command: Command) =>
@@ -55,6 +56,9 @@ function lastingValue(step: Step, scene: Scene): number {
   return scene.fold.work.files.size === 0 ? 8 + 20 * recency : 1 + 5 * recency
 }
 
+const hidesError = ({ outcome, commands, output }: Step) =>
+  outcome === 'ok' && !commands.every(onlyLooks) && /^(?:error|fatal|\w{0,30}Error): /m.test(output.slice(0, 2000))
+
 export interface StepPlace {
   /** How many steps are offered after it. */
   stepsAgo: number
@@ -70,7 +74,9 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
   const check = facts.list('Check').find(({ ref }) => ref === step.ref)
   // A pipe hides a failed test's exit status.
   const state =
-    OUTCOME_WORDS[check && hasFailed(check) ? 'failed' : step.outcome] + (step.byHuman ? '; run by the user' : '')
+    OUTCOME_WORDS[check && hasFailed(check) ? 'failed' : step.outcome] +
+    (hidesError(step) ? ', but its output shows an error' : '') +
+    (step.byHuman ? '; run by the user' : '')
   // A command that keeps being run is one that the agent will want again.
   const isHabit = times > 1 && step.role === 'shell' && leftAMark(step)
   const block = draft.block({
@@ -95,8 +101,13 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
     const lines = isLive ? writtenLines(step) : []
     if (stepsAgo < 3 || lines.length <= 3 || step.role === 'write')
       offerLines(lines, Math.max(value * 0.5, 12.5), 0.995)
-  } else if (scene.unseen.has(step)) offerUnseen(draft, scene, block, head, step)
-  else if (step.isAttachment && step.outcome === 'ok')
+  } else if (scene.unseen.has(step)) {
+    // A long result would push the rest of the briefing out of sight, so Now has only its start.
+    const isLong = step.output.length > SHORT_RESULT
+    if (isLong && step.role !== 'read') offerLines(firstLines(step.output, 2, 240), VALUE.high, 0.7)
+    const home = isLong ? draft.block({ section: 'unseen', ref: step.ref, label: 'Result' }) : block
+    offerUnseen(draft, scene, home, isLong ? draft.segment(home, defused(describe(step, folder, 80))) : head, step)
+  } else if (step.isAttachment && step.outcome === 'ok')
     offerLines(exactLines(textRead(step).slice(0, GIST_LENGTH)).slice(0, 20), value, 0.95)
   else if (step.role === 'other') offerLines(firstLines(step.output, 4, 400), value * 0.7, 0.75)
   else if (isLive && step.role !== 'read' && step.role !== 'delegate' && stepsAgo < (step.role === 'search' ? 3 : 5)) {
@@ -119,6 +130,6 @@ function offerUnseen(draft: Draft, scene: Scene, block: Block, head: Segment, st
   const share = step.output.length / room
   if (share <= 1) offer(lines.length, share < 0.2 ? VALUE.high : VALUE.useful * (1.1 - share))
   for (let count = 1; count < lines.length * 2; count *= 2) {
-    offer(count, (step.role === 'read' ? 8 : 36) / (1 + lines.slice(0, count).join('').length / 500))
+    offer(count, (step.role === 'read' ? 8 : 24) / (1 + lines.slice(0, count).join('').length / 500))
   }
 }

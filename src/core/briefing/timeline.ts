@@ -1,11 +1,14 @@
 import type { Moment, Remark } from '../ledger/moment.js'
+import { admitsError } from '../speech/narration.js'
 import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
+import { argument } from '../work/tools.js'
 import { type Draft, type Segment, VALUE } from './draft.js'
 import { draftProse, type ProseOptions } from './prose.js'
 import { isReply, type Scene } from './scene.js'
+import { explanationOf } from './state.js'
 import { NO_REQUEST, type Request, StatementDrafter } from './statements.js'
 import { draftStep, isWorthShowing, type StepPlace } from './steps.js'
 
@@ -27,7 +30,10 @@ function recentSteps(scene: Scene): Map<Step, StepPlace> {
     const isCurrent = step.ref >= scene.turnStart
     if (!isNeeded && !isWorthShowing(step, isCurrent && scene.inProgress ? steps.size : undefined)) continue
     const action = step.outcome === 'ok' && (!isCurrent || steps.size > 8) ? actionsIn(step.commands).join() : ''
-    const key = action || describe(step, scene.fold.work.folder, 140)
+    // Two small edits to one file, such as a manifest, are two things done.
+    const isSmallEdit =
+      isCurrent && step.role === 'edit' && /\.(?:json|toml|ya?ml)$/.test(argument(step.input, 'path') ?? '')
+    const key = isSmallEdit ? String(step.ref) : action || describe(step, scene.fold.work.folder, 140)
     const later = latest.get(key)
     if (later && !isNeeded) later.times++
     else latest.set(key, steps.set(step, { stepsAgo: steps.size, times: 1 }).get(step) as StepPlace)
@@ -60,12 +66,13 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   const steps = recentSteps(scene)
   const lengths = remarkLengths(scene)
   const lastRemark = scene.fold.dialogue.moments.findLast(({ kind }) => kind === 'remark')
-  const failures = new Set(
+  const inState = new Set(
     scene.fold.work.facts
       .list('Check')
       .filter(hasFailed)
-      .map(({ ref }) => ref),
+      .map((check) => explanationOf(scene, check)),
   )
+  const overturned = overturnedTurns(scene)
   let request = NO_REQUEST
   let rejected: Segment[] = []
   for (const [index, moment] of scene.moments.entries()) {
@@ -76,13 +83,14 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
       const place = steps.get(moment)
       const line = place ? [draftStep(draft, scene, moment, place)] : []
       if (moment.outcome === 'rejected') rejected = line
-    } else if (lengths.has(moment)) {
+    } else if (lengths.has(moment) && !inState.has(moment)) {
       const next = scene.moments[index + 1]
       draftRemark(draft, scene, moment, {
         length: lengths.get(moment),
         request,
         isLatest: moment === lastRemark,
-        explainsFailure: failures.has(scene.moments[index - 1]?.ref ?? 0),
+        overturned: overturned.get(scene.turnsAgo(moment.ref)),
+        isSettled: next?.kind === 'statement' && next.decides,
         isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
     }
@@ -90,12 +98,31 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   statements.pairEndedRules()
 }
 
+/** The turns, by how long ago, whose reply the agent then admitted to be wrong or whose proposal the human declined. */
+function overturnedTurns({ moments, turnsAgo, fold }: Scene): Map<number, string> {
+  const turns = new Map<number, string>()
+  for (const {
+    state,
+    refs: [asked = 0, answered],
+  } of fold.dialogue.answeredApprovals) {
+    if (state === 'refused') turns.set(turnsAgo(asked), `offer declined at ${answered}`)
+  }
+  for (const [index, moment] of moments.entries()) {
+    const [reply, objection] = [moments[index - 2], moments[index - 1]]
+    if (moment.kind !== 'remark' || objection?.kind !== 'statement' || reply?.kind !== 'remark') continue
+    if (admitsError(moment.text)) turns.set(turnsAgo(reply.ref), `corrected at ${moment.ref}`)
+  }
+  return turns
+}
+
 interface RemarkPlace {
   length?: number
   request: Request
   isLatest: boolean
-  /** It follows a check that still fails, so it is likely to say why. */
-  explainsFailure: boolean
+  /** How its turn was overturned later, if it was. */
+  overturned?: string
+  /** It set out options, of which the human has picked one. */
+  isSettled: boolean
   /** Its closing question is shown with the human's answer. */
   isQuoted: boolean
 }
@@ -104,11 +131,12 @@ interface RemarkPlace {
 const WEIGHTS = {
   latest: 1.5,
   summary: 1.5,
-  explainsFailure: 1.3,
+
   reply: 1,
   currentRemark: 0.9,
   chatReply: 0.6,
   pastRemark: 0.48,
+  superseded: 0.55,
 }
 /** The opening of a reply is the outcome of its request, and worth nearly as much. */
 const OUTCOME_SHARE = 0.78
@@ -127,18 +155,21 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
     : isCurrent
       ? 'currentRemark'
       : 'pastRemark'
-  if (place.explainsFailure) kind = 'explainsFailure'
+  if (place.overturned && !closes) return
   if (place.isLatest) kind = 'latest'
   if (role === 'summary') kind = 'summary'
   let age: ProseOptions['age'] = kind === 'pastRemark' && text.length < REPORT_LENGTH ? 'spent' : 'past'
-  if (closes && recency > 0.4 && !place.isQuoted) age = 'recent'
+  if ((isCurrent || (closes && recency > 0.4)) && !place.isQuoted) age = 'recent'
   if (place.isLatest && !place.isQuoted) age = 'latest'
   const section = role === 'summary' ? 'history' : scene.sectionOf(remark)
   const head =
     role === 'summary'
       ? { label: 'Summary', state: "the host's" }
-      : { label: 'Agent', state: closes ? undefined : 'working' }
-  const value = WEIGHTS[kind] * (9 + 28 * recency)
+      : { label: 'Agent', state: closes ? place.overturned : 'working' }
+  const value =
+    WEIGHTS[kind] *
+    (9 + 28 * recency) *
+    (!place.isLatest && (place.overturned || place.isSettled) ? WEIGHTS.superseded : 1)
   draftProse(draft, scene, draft.block({ section, ref, ...head }), text.slice(0, place.length), {
     value,
     needs: place.request.segments,

@@ -45,15 +45,9 @@ function noteOn({ change, steps, path, note }: ChangedFile, symbolCount: number)
 /** Small files that the work in hand revolves around are shown whole, which saves reading them again. */
 function draftFileTexts(draft: Draft, scene: Scene, paths: string[]): void {
   const steps = scene.steps.slice(-RECENT_STEPS)
-  for (const path of [...new Set(paths)].slice(0, MOST_SHOWN_WHOLE)) {
+  for (const path of paths.slice(0, MOST_SHOWN_WHOLE)) {
     const file = SECRET_FILE.test(path) ? undefined : currentText(steps, path)
-    if (
-      !file ||
-      file.text.length > SMALL_FILE ||
-      scene.turnsAgo(file.ref) > 4 ||
-      [...scene.unseen].some(({ ref }) => ref === file.ref)
-    )
-      continue
+    if (!file || file.text.length > SMALL_FILE || [...scene.unseen].some(({ ref }) => ref === file.ref)) continue
     if (file.ref >= scene.turnStart && scene.inProgress && scene.steps.at(-1)?.ref === file.ref) continue
     const block = draft.block({ section: 'working', ref: file.ref, label: 'File', state: 'as last seen or edited' })
     const name = draft.segment(block, defused(excerpt(relativeTo(scene.fold.work.folder, path), 400)))
@@ -83,7 +77,7 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
     const state = stateOf(file)
     const note = noteOn(file, Math.min(3, Math.round(pull(file.path) * (1 + scene.budget / 1200))))
     const pending = isSettled(file)
-      ? 0
+      ? 12 * scene.recency(file.ref) - 7 - index / 4
       : ((work.tracks(file.path) ? VALUE.high : VALUE.useful) * scene.recency(file.ref)) / (1 + index / 12)
     draft.offer(
       [listChanged(file.path, file.ref, state, note, file)],
@@ -104,10 +98,13 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   draftFileTexts(
     draft,
     scene,
-    [...work.files.keys(), ...read.keys()].filter((path) => pull(path) > 0.25).sort((a, b) => pull(b) - pull(a)),
+    changed
+      .filter(({ ref, path }) => scene.turnsAgo(ref) <= 2 && pull(path) > 0.2)
+      .sort((a, b) => b.ref - a.ref)
+      .map(({ path }) => path),
   )
   // The more that is told in full, the less a bare name adds.
-  const weakest = WEAKEST * Math.max(1, scene.budget / 3000)
+  const weakest = WEAKEST * Math.min(3, Math.max(1, scene.budget / 4000)) ** 2
   const list = (state: string) =>
     draft.block({ section: 'working', ref: wells[0]?.ref ?? 0, label: 'Names', state, separator: ' ' })
   const lists = {

@@ -1,5 +1,6 @@
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
+import { todosOf } from '../ledger/todos.js'
 import { isOpenTodo } from '../work/todos.js'
 import type { Check } from './verify.js'
 
@@ -73,7 +74,7 @@ export function tally(
     count('openRequests', isKept(request, request.message) || request.passages.some((passage) => isKept(passage)))
   if (waiting) count('approvals', isKept(waiting))
   for (const job of fold.work.facts.list('Job')) if (job.state === 'running') count('jobs', isKept(job))
-  for (const todo of fold.work.facts.list('Todo').filter(isOpenTodo)) count('todos', isKept(todo))
+  for (const todo of todosOf(fold).filter(isOpenTodo)) count('todos', isKept(todo))
   for (const moment of fold.dialogue.moments) {
     if (moment.kind !== 'statement')
       count(moment.kind === 'step' ? 'calls' : 'agentMessages', isKept(moment, moment.message))

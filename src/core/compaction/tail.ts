@@ -18,7 +18,7 @@ const TURNS_SHARE = 0.15
 const BRIEFING_RESERVE = 2500
 
 /** Results shorter than this read as well in the briefing, where they cost no raw call. */
-const SHORT_RESULT = 2400
+const SHORT_RESULT = 6000
 
 const isAgents = ({ kind }: Entry) => kind === 'agent' || kind === 'call'
 

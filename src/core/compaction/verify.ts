@@ -56,7 +56,7 @@ const named = ({ kind, text }: LedgerItem) => `${kind} "${clip(oneLine(text), 60
 const fragmentsOf = (text: string) =>
   text
     .split(/\n| … |(?<=[。？！]["”」』）]?)(?!["”」』）])/)
-    .map((part) => oneLine(part).replace(/…$/, ''))
+    .map((part) => oneLine(part).replace(/ ?…$/, ''))
     .filter(Boolean)
 const holds = (words: string, text: string) => fragmentsOf(text).every((fragment) => words.includes(fragment))
 

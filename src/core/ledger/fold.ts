@@ -75,7 +75,7 @@ export class Fold {
   }
 
   private addHost(entry: HostEntry, ref: number): void {
-    if (entry.topic === 'other') this.lastHostText = entry.text.slice(0, 4000)
+    if (entry.topic === 'other' || entry.topic === 'instructions') this.lastHostText = entry.text.slice(0, 4000)
     if (entry.topic === 'interrupt') this.dialogue.interrupt()
     if (entry.topic === 'job-ended') this.dialogue.wake(this.work.facts.get('Job', entry.jobId)?.ref ?? 0)
     // A summary is evidence only for messages that are not here.

@@ -8,6 +8,7 @@ import type { Fact } from '../work/facts.js'
 import type { Standing } from './dialogue.js'
 import type { Fold } from './fold.js'
 import { requestPassages, type Statement } from './moment.js'
+import { todosOf } from './todos.js'
 
 interface States {
   rule: 'active' | 'lifted' | 'replaced'
@@ -16,7 +17,7 @@ interface States {
   decision: 'made'
   approval: 'waiting' | 'granted' | 'refused'
   job: 'running' | 'ended'
-  todo: 'pending' | 'in progress' | 'done' | 'cancelled'
+  todo: 'pending' | 'in progress' | 'done' | 'cancelled' | 'overtaken'
   rejected: 'rejected'
   failure: 'unfixed'
   artifact: 'changed' | 'committed' | 'deleted'
@@ -55,7 +56,8 @@ function requestText(statement: Statement): string {
 }
 
 /** The fold as a plain list, in order of time. */
-export function ledgerOf({ dialogue, rules, work, pins }: Fold, { open, waiting }: Standing): Ledger {
+export function ledgerOf(fold: Fold, { open, waiting }: Standing): Ledger {
+  const { dialogue, rules, work, pins } = fold
   const items: Unnamed<LedgerItem>[] = []
   for (const { passage, state, refs, endedBy } of rules.all) {
     items.push({
@@ -98,7 +100,7 @@ export function ledgerOf({ dialogue, rules, work, pins }: Fold, { open, waiting 
   const from = ({ subject, ref }: Fact) => ({ text: subject, origin: 'tool' as const, refs: [ref] })
   for (const job of work.facts.list('Job'))
     items.push({ kind: 'job', state: job.state === 'running' ? 'running' : 'ended', ...from(job) })
-  for (const todo of work.facts.list('Todo'))
+  for (const todo of todosOf(fold))
     items.push({ kind: 'todo', state: todo.state as States['todo'], ...from(todo), origin: 'agent' })
   for (const fact of [...work.facts.list('Check').filter(hasFailed), ...work.facts.list('Error')]) {
     items.push({

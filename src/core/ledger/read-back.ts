@@ -24,7 +24,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
  */
 export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
   const { lastRef, excerpts } = parseBriefing(text)
-  for (const each of excerpts) each.text = redact(each.text)
+  for (const each of excerpts) each.text = redact(each.label === 'Pin' ? each.text : each.text.replace(/: …$/, ':'))
   const folder = excerpts.find(({ label }) => label === 'Folder')
   if (folder) fold.work.notePlace({ folder: folder.text }, folder.ref)
   // One message may be quoted in two sections.

@@ -132,7 +132,9 @@ export function attention(moments: readonly Moment[]): Well[] {
   }
   // TypeScript imports name its files with .js.
   const isImport = ({ name }: Well) => name.endsWith('.js') && wells.has(name.replace(/js$/, 'ts'))
-  return [...wells.values()].filter((well) => !isImport(well)).sort((a, b) => b.strength - a.strength)
+  return [...wells.values()]
+    .filter((well) => !isImport(well) && !/\.(?:com|org|net)$/.test(well.name))
+    .sort((a, b) => b.strength - a.strength)
 }
 
 /** The starts of a text's words, those inside camel-case names too. */

@@ -16,3 +16,9 @@ export function breaksOff(text: string): boolean {
   const end = text.slice(-300).trimEnd()
   return /[:：]$/.test(end) || (text.length < 400 && ABOUT_TO_LOOK.test(end)) || /^no response requested\.$/i.test(end)
 }
+
+const ADMITS =
+  /^\s*(?:no, )?(?:you'?re (?:absolutely |completely )?right|you are right|i'?m not sure|i was wrong|my mistake|i (?:misread|misunderstood|assumed)|correction\b|sorry, )/i
+
+/** Whether an agent's text opens by conceding that its last reply was at fault. */
+export const admitsError = (text: string): boolean => ADMITS.test(text.slice(0, 80))

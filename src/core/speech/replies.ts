@@ -13,6 +13,7 @@ const OPEN_QUESTION = /^\W{0,4}(?:what|which|how|where|when|why|who)\b|\b(?:anyt
 const CANCELS =
   /\b(?:never ?mind|scrap|scratch that|cancel (?:that|it|the)|abandon|forget (?:about )?(?:it|that|the)|drop (?:it|that)|don'?t bother|skip (?:it|that)|no longer need)\b|算了|不用了|olvídalo|vergiss (?:es|das)|laisse tomber/i
 
+const LEANS_BACK = /\b(?:that|this|it|so|proceed|go ahead)\?/i
 const SHORT_REPLY = 48
 const OPTION_LINE = /^(?:[#*\-|\s]{0,8})(?:option |approach )?#?(\d{1,2}|[a-h])(?:\*\*)?(?:[.):]| [-–—|])/i
 const PICK =
@@ -38,21 +39,36 @@ export function cancelsWork(sentence: string): string | undefined {
 export function closingQuestion(agentText: string): string | undefined {
   const lines = splitLines(agentText.slice(-1500)).map(oneLine).filter(Boolean)
   let proseLines = 0
-  for (const line of lines.reverse()) {
-    const question = splitSentences(line).slice(-3).findLast(isQuestion)
-    if (question) return excerpt(question.replaceAll('**', ''), 280)
+  for (const [back, line] of lines.reverse().entries()) {
+    const sentences = splitSentences(line)
+    const at = sentences.findLastIndex(isQuestion)
+    const question = at >= sentences.length - 3 ? sentences[at] : undefined
+    if (question) {
+      // "Want me to do that?" means nothing without the sentence before it.
+      const before = LEANS_BACK.test(question)
+        ? (sentences[at - 1] ?? splitSentences(lines[back + 1] ?? '').at(-1))
+        : undefined
+      return [before ?? [], question]
+        .flat()
+        .map((each) => excerpt(each.replaceAll('**', ''), 280))
+        .join(' ')
+    }
     if (!OPTION_LINE.test(line) && !/^[-*] /.test(line) && ++proseLines > 1) break
   }
   return undefined
 }
 
 /** Whether a question asks leave for an action. */
-export const asksLeave = (question: string): boolean => ASKS_LEAVE.test(question) && !OPEN_QUESTION.test(question)
+export const asksLeave = (question: string): boolean =>
+  ASKS_LEAVE.test(question) && !OPEN_QUESTION.test(splitSentences(question).at(-1) ?? '')
 
 /** What a reply points at without saying it: the options that it picks, or the question that it answers. */
 export function pointedAt(reply: string, agentText: string): { text: string; picksOption: boolean } | undefined {
   const options = reply.length <= 240 ? pickedOptions(oneLine(reply), agentText) : []
-  const isShort = reply.length <= SHORT_REPLY && !isQuestion(reply)
+  const [opening = ''] = splitSentences(reply.slice(0, 200).split('\n', 1)[0] ?? '')
+  const isShort =
+    (reply.length <= SHORT_REPLY || (opening.length <= SHORT_REPLY && /\b(?:that|it)\b/.test(opening))) &&
+    !isQuestion(opening)
   if (options.length === 0 && !isShort && !YES.test(reply) && !NO.test(reply)) return undefined
   const question = closingQuestion(agentText)
   const text = [question ?? [], options].flat().join(GAP)

@@ -90,6 +90,11 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
       file.change !== 'written' || run.output.includes(name) || step.commands.some(({ text }) => text.includes(name))
     file.git = isSure ? 'committed' : 'clean'
   }
+  // What a commit calls a rename was not deleted.
+  for (const [, name = ''] of run.output.matchAll(/^ rename .{0,400}?([^/{}\s]{1,100})\}? \(\d+%\)$/gm)) {
+    for (const file of work.files.values())
+      if (file.change === 'deleted' && file.path.endsWith(`/${name}`)) work.files.delete(file.path)
+  }
   const given = args[args.findIndex((arg) => /^(?:-[a-z]*m|--message)$/.test(arg)) + 1] ?? ''
   const message = reported?.[3] ?? given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0] ?? ''
   const amended = args.includes('--amend') ? work.facts.list('Commit').at(-1) : undefined

@@ -8,7 +8,7 @@ import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePa
 import { noteGit } from './git.js'
 import { outputFile, runningJob, saysEnded } from './jobs.js'
 import { keyLines } from './key-lines.js'
-import { actionsIn, commandsIn } from './shell.js'
+import { actionsIn, type Command, commandsIn } from './shell.js'
 import { outcomeOf, type Step } from './step.js'
 import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
@@ -139,6 +139,7 @@ export class Work {
         if (!PROSE_FILE.test(path) && this.tracks(path)) outdateChecks(this.facts)
       }
     }
+    if (step.outcome === 'ok' && step.commands.some(rewritesCode)) outdateChecks(this.facts)
     noteGit(this, step)
     if (!noteChecks(this.facts, step)) this.noteError(step)
   }
@@ -161,6 +162,8 @@ export class Work {
     this.facts.keepNewest('Error', ERRORS_KEPT)
   }
 }
+
+const rewritesCode = ({ args }: Command) => args.some((arg) => /^(?:--write|--fix|fmt|format)$/.test(arg))
 
 const actionsOfSubject = (subject: string): string[] =>
   subject.startsWith('$ ') ? actionsIn(commandsIn(subject.slice(2))) : [subject.split(' ', 1)[0] as string]

@@ -46,7 +46,7 @@ export function writtenLines(step: Step): string[] {
   const outline = lines.filter((line) => OUTLINE_LINE.test(line) || declaredIn(line).length > 0)
   const headings = outline.filter((line) => line.startsWith('#'))
   const shown =
-    lines.length <= 12 || outline.length < 2
+    lines.length <= 12 || (outline.length < 2 && step.role !== 'write')
       ? lines.slice(0, 12)
       : outline.length > 24 && headings.length > 3
         ? headings
