@@ -60,10 +60,10 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
       const substance = 1 - talkPenalty * reading.talk - 0.55 * reading.question - 0.6 * reading.pasted
       const bulk = passages.length - pastedSoFar > 2 * LONG_MESSAGE ? 0.6 : 1
       const brevity = Math.min(1.2, (80 / text.length) ** 0.2)
-      let value = (28 * substance * freshness + 60 * standing + 6 * recency) * bulk * brevity
+      let value = (31 * substance * freshness + 60 * standing + 6 * recency) * bulk * brevity
       if (statement === statements[0]) value += (VALUE.useful * (1 - reading.talk)) / (1 + index / 6)
       if (statement.channel === 'feedback') value += 10
-      if (statement.decides) value = Math.max(value, 22 + 30 * recency)
+      if (statement.decides) value = Math.max(value, 26 + 30 * recency)
       return isLive ? value + (VALUE.high * (1 - reading.pasted)) / (1 + index / 20) : value
     })
   }

@@ -1,5 +1,6 @@
 import { lengthOf, requestPassages, type Statement } from '../ledger/moment.js'
 import type { Rule } from '../ledger/rules.js'
+import { isWish } from '../speech/classify.js'
 import type { Passage } from '../speech/passages.js'
 import { defused, PASTE } from '../text/briefing-lines.js'
 import { GAP, splitLines } from '../text/clip.js'
@@ -81,6 +82,7 @@ export class StatementDrafter {
     }
     if (!main) return NO_REQUEST
     const shown = [...needs, ...this.segmentsOf([main])]
+    draft.offer([...shown, ...question.options], question.options.length > 0 ? 1.3 * VALUE.useful : 0)
     draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 8 + 16 * scene.recency(statement.ref))
     const isOneOff = asks(main) >= 0.5
     return {
@@ -138,22 +140,17 @@ export class StatementDrafter {
 
   /** A short reply needs what it picks, or else the question. A longer one can do without. */
   private draftQuestion({ question, ref, passages, channel }: Statement, section: Section) {
-    if (question === undefined) return { all: [], needed: [] }
+    if (question === undefined) return { all: [], needed: [], options: [] }
     const block = this.draft.block({ section, ref, label: 'Asked', separator: GAP })
     const all = defused(question)
       .split(GAP)
       .map((part) => this.draft.segment(block, part))
     const options = all.filter(({ text }) => !isQuestion(text))
-    const leans = channel === 'answer' || POINTS_BACK.test(passages[0]?.text ?? '')
-    return {
-      all,
-      needed:
-        options.length > 0
-          ? options
-          : lengthOf(leans ? passages.slice(0, 1) : passages) <= (leans ? 2 : 1) * SHORT_REPLY
-            ? all
-            : [],
-    }
+    const [first] = passages
+    const leans = channel === 'answer' || options.length > 0 || POINTS_BACK.test(first?.text ?? '')
+    const isShort =
+      (leans ? (first?.text.length ?? 0) : lengthOf(passages)) <= (channel === 'answer' ? 2 : 1) * SHORT_REPLY
+    return { all, needed: isShort ? (options.length > 0 ? options : all) : [], options }
   }
 
   private isPaired(passage: Passage): boolean {
@@ -167,7 +164,8 @@ export class StatementDrafter {
 
   private movedToRules({ passages, decides }: Statement): Set<Passage> {
     const isRule = (passage?: Passage) =>
-      passage !== undefined && (this.rules.has(passage) || this.endings.has(passage))
+      passage !== undefined &&
+      (this.rules.has(passage) || this.endings.has(passage) || isWish(passage.text, passage.reading))
     if (decides) return new Set(passages)
     if (!passages.some(isRule)) return new Set()
     const isShort = lengthOf(passages) <= SHORT_MESSAGE

@@ -1,11 +1,11 @@
 import type { Moment, Remark } from '../ledger/moment.js'
-import { admitsError } from '../speech/narration.js'
 import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
 import { type Draft, type Segment, VALUE } from './draft.js'
+import { overturnedTurns } from './overturned.js'
 import { draftProse, type ProseOptions } from './prose.js'
 import { isReply, type Scene } from './scene.js'
 import { explanationOf } from './state.js'
@@ -98,23 +98,6 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   statements.pairEndedRules()
 }
 
-/** The turns, by how long ago, whose reply the agent then admitted to be wrong or whose proposal the human declined. */
-function overturnedTurns({ moments, turnsAgo, fold }: Scene): Map<number, string> {
-  const turns = new Map<number, string>()
-  for (const {
-    state,
-    refs: [asked = 0, answered],
-  } of fold.dialogue.answeredApprovals) {
-    if (state === 'refused') turns.set(turnsAgo(asked), `offer declined at ${answered}`)
-  }
-  for (const [index, moment] of moments.entries()) {
-    const [reply, objection] = [moments[index - 2], moments[index - 1]]
-    if (moment.kind !== 'remark' || objection?.kind !== 'statement' || reply?.kind !== 'remark') continue
-    if (admitsError(moment.text)) turns.set(turnsAgo(reply.ref), `corrected at ${moment.ref}`)
-  }
-  return turns
-}
-
 interface RemarkPlace {
   length?: number
   request: Request
@@ -139,14 +122,14 @@ const WEIGHTS = {
   superseded: 0.55,
 }
 /** The opening of a reply is the outcome of its request, and worth nearly as much. */
-const OUTCOME_SHARE = 0.78
+const OUTCOME_SHARE = 0.7
 /** A remark this long is a report, though work went on after it. */
 const REPORT_LENGTH = 1200
 
 function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPlace): void {
   const { ref, role, text } = remark
   const closes = isReply(remark, scene.standing)
-  const isCurrent = ref >= scene.turnStart
+  const isCurrent = ref >= scene.nowStart
   const recency = scene.recency(ref)
   let kind: keyof typeof WEIGHTS = closes
     ? scene.hasTools
@@ -155,7 +138,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
     : isCurrent
       ? 'currentRemark'
       : 'pastRemark'
-  if (place.overturned && !closes) return
+  if (place.overturned && !closes && !isCurrent) return
   if (place.isLatest) kind = 'latest'
   if (role === 'summary') kind = 'summary'
   let age: ProseOptions['age'] = kind === 'pastRemark' && text.length < REPORT_LENGTH ? 'spent' : 'past'

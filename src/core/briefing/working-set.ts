@@ -6,7 +6,7 @@ import { textTokens } from '../tokens/text-tokens.js'
 import { relativeTo } from '../work/describe.js'
 import { currentText } from '../work/file-text.js'
 import { type ChangedFile, GIT_WORDS, isSettled } from '../work/files.js'
-import { SECRET_FILE, touchedSymbols } from '../work/written.js'
+import { DOCUMENT, SECRET_FILE, touchedSymbols } from '../work/written.js'
 import { type Block, type Draft, type Quota, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
 import { dataSegments, exactLines } from './tool-text.js'
@@ -95,11 +95,21 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
     draft.offer([listRead(path, ref)], (8 + 14 * pull(path)) * scene.emphasis(path))
   }
 
+  const talk = dialogue.moments
+    .filter((moment) => moment.kind === 'remark')
+    .slice(-6)
+    .map(({ text }) => text)
+    .join()
   draftFileTexts(
     draft,
     scene,
     changed
-      .filter(({ ref, path }) => scene.turnsAgo(ref) <= 2 && pull(path) > 0.2)
+      .filter(
+        ({ ref, path }) =>
+          scene.turnsAgo(ref) <= 3 &&
+          pull(path) > 0.2 &&
+          (DOCUMENT.test(path) ? scene.turnsAgo(ref) <= 1 : talk.includes(splitPath(path).name)),
+      )
       .sort((a, b) => b.ref - a.ref)
       .map(({ path }) => path),
   )

@@ -2,6 +2,7 @@ import type { CallEntry, Entry, HostEntry, HumanEntry, ResultEntry } from '../co
 import { type Step, stepOf } from '../work/step.js'
 import { argument, type ToolTable } from '../work/tools.js'
 import { Work } from '../work/work.js'
+import { DOCUMENT } from '../work/written.js'
 import { Dialogue } from './dialogue.js'
 import { readBack } from './read-back.js'
 import { Rules } from './rules.js'
@@ -40,7 +41,7 @@ export class Fold {
   private addCall(entry: CallEntry, ref: number): void {
     const step = stepOf(entry, ref, this.tools, this.work.shellFolder)
     const path = step.role === 'read' ? (argument(step.input, 'path') ?? '') : ''
-    if (/\.(?:md|txt)$/.test(path) && /attach/i.test(this.lastHostText) && this.lastHostText.includes(path))
+    if (DOCUMENT.test(path) && /attach/i.test(this.lastHostText) && this.lastHostText.includes(path))
       step.isAttachment = true
     this.calls.set(entry.id, step)
     // What the human runs for themselves neither continues the agent's turn nor reopens it.

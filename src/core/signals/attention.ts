@@ -5,6 +5,7 @@ import { changesBy, resolvePath, SOURCE_EXTENSIONS, withFolders } from '../work/
 import { operands } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
+import { DOCUMENT } from '../work/written.js'
 
 /** A file's own name or a symbol, and how much of the agent's attention it holds. */
 export interface Well {
@@ -52,7 +53,6 @@ const NAME_IN_CALL = new RegExp(
   String.raw`\b(?:[A-Za-z_][\w-]{1,60}(?:\.[a-z][a-z\d]{0,7}){1,3}(?![(\w])|${SYMBOL}|${COMMIT})\b`,
   'g',
 )
-const DOCUMENT = /\.(?:mdx?|rst|txt)$/
 
 function* mentionsIn(moment: Moment, stepsAgo: number): Generator<[Place, string | undefined]> {
   if (moment.kind === 'remark') return yield ['said', moment.text]

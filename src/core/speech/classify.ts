@@ -7,7 +7,7 @@ import stored from './weights.json' with { type: 'json' }
 export type Reading = Record<Label, number>
 
 /** How sure the model must be to call a sentence a rule: where its wording bears that out, and where it does not. */
-const CERTAINTY = { worded: 0.85, bare: 0.98, inDocument: 0.95 }
+const CERTAINTY = { worded: 0.85, bare: 0.98, inDocument: 0.95, wish: 0.5 }
 
 /** In a language that the model does not know, anything may be a rule, and nothing is sure to be. */
 const UNKNOWN: Reading = { rule: 0.5, request: 0.3, question: 0.1, talk: 0.1, pasted: 0 }
@@ -51,10 +51,14 @@ export function classify(sentence: string): Reading {
   }
 }
 
-const NORMATIVE =
-  /\b(?:always|never|must|should(?:n'?t)?|don'?t|do not|^no(?! ?,)|not to|only|avoid|stop|keep|use|prefer\w*|rather|instead|want|make sure|ensure|needs? (?:you )?to|have to|from now|going forward|whenever|every|please|off[- ]limits|allowed|forbidden|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b/i
-const ENGLISH = /^[ -~‘’“”–—]*$/
-const ENGLISH_WORD = /\b(?:the|a|got|in|on|an|is|are|it|i|we|you|and|of|to|for|with|that|this|has|have|be)\b/i
+/** Wording that states a preference, and wording that may do so or may only ask for something. */
+const PREFERS =
+  /\b(?:always|never|must|avoid|prefer\w*|rather|from now|going forward|whenever|off[- ]limits|forbidden|please (?:use|keep|don'?t))\b/i
+const DIRECTS =
+  /\b(?:should(?:n'?t)?|don'?t|do not|not to|only|instead|(?:i|we) want|make sure|ensure|need you to|have to|every|each|allowed|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b|(?:^\W{0,3}|[,;:] |\b(?:and|also|please|to) )(?:no(?! ?,)|use|keep|stop)\b/i
+const isWorded = (sentence: string) => PREFERS.test(sentence) || DIRECTS.test(sentence)
+const FOREIGN_LETTER = /[^\P{L}a-zA-Z]/u
+const ENGLISH_WORD = /\b(?:the|a|got|in|on|from|your|an|is|are|it|i|we|you|and|of|to|for|with|that|this|has|have|be)\b/i
 
 /**
  * Whether the contract protects a sentence as a rule. The bar is high, since false rules crowd a briefing until it
@@ -65,8 +69,12 @@ export function isRule(sentence: string, { rule }: Reading, inDocument = false):
   // The "must" and "never" of a pasted document need not be the human's.
   if (inDocument)
     return (
-      (rule >= CERTAINTY.inDocument || OUTRIGHT.test(sentence)) && (!ENGLISH.test(sentence) || NORMATIVE.test(sentence))
+      (rule >= CERTAINTY.inDocument || OUTRIGHT.test(sentence)) && (FOREIGN_LETTER.test(sentence) || isWorded(sentence))
     )
-  if (!ENGLISH.test(sentence) || NORMATIVE.test(sentence)) return true
-  return sentence.split(' ').length > 2 && (rule >= CERTAINTY.bare || !ENGLISH_WORD.test(sentence))
+  if (FOREIGN_LETTER.test(sentence) || isWorded(sentence)) return true
+  return /^[\w'-]+,? [\w'-]+,? \S/.test(sentence) && (rule >= CERTAINTY.bare || !ENGLISH_WORD.test(sentence))
 }
+
+/** Whether a sentence reads as a wish, though it may fall short of a rule. It is shown with the rules, unprotected. */
+export const isWish = (sentence: string, { rule }: Reading): boolean =>
+  rule >= CERTAINTY.wish && PREFERS.test(sentence) && !isQuestion(sentence)

@@ -90,6 +90,13 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
       file.change !== 'written' || run.output.includes(name) || step.commands.some(({ text }) => text.includes(name))
     file.git = isSure ? 'committed' : 'clean'
   }
+  // A commit may hold files that the human made.
+  for (const [, name = ''] of [...run.output.matchAll(/^ create mode \d+ (\S+)$/gm)].slice(0, 20)) {
+    const path = resolvePath(name, work.folder)
+    const isKnown = [...work.files.keys()].some((known) => `/${known}`.endsWith(`/${name}`))
+    if (!isKnown && isOurs(run))
+      work.files.set(path, { path, change: 'written', git: 'committed', ref: step.ref, steps: [] })
+  }
   // What a commit calls a rename was not deleted.
   for (const [, name = ''] of run.output.matchAll(/^ rename .{0,400}?([^/{}\s]{1,100})\}? \(\d+%\)$/gm)) {
     for (const file of work.files.values())

@@ -24,6 +24,9 @@ function outputLines(output: string): string[] {
   )
 }
 
+/** Task runners put the package's name ahead of each line. */
+const prefixOf = (line = '') => /^\S+: /.exec(line)?.[0]
+
 const distinct = (lines: string[], count: number): string[] => {
   const kept = new Set<string>()
   for (const line of lines) {
@@ -64,7 +67,17 @@ export function keyLines(output: string, failed: boolean): string[] {
   const failing = totals.findLastIndex((line) =>
     /\b[1-9]\d* (?:tests? )?(?:fail|error|problem|issue)|fail\w*:? +[1-9]/i.test(line),
   )
-  return [...new Set([...shown, ...distinct(totals.slice(Math.max(0, failing - 2), failing + 1), 3)])]
+  return [
+    ...new Set([
+      ...shown,
+      ...distinct(
+        totals
+          .slice(Math.max(0, failing - 2), failing + 1)
+          .filter((line) => prefixOf(line) === prefixOf(totals[failing])),
+        3,
+      ),
+    ]),
+  ]
 }
 
 /** The start of a result. */

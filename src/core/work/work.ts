@@ -12,18 +12,20 @@ import { actionsIn, type Command, commandsIn } from './shell.js'
 import { outcomeOf, type Step } from './step.js'
 import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
+import { DOCUMENT } from './written.js'
 
 const ERRORS_KEPT = 6
 /** After this many other commands have worked, the agent has found a way round an error. */
 const ERROR_LIFE = 3
 const PLAN_LENGTH = 24_000
-const PROSE_FILE = /\.(?:mdx?|txt|rst)$/
 
 /** The state of the work, replayed from calls and their results. */
 export class Work {
   readonly facts = new Facts()
   /** By path, least recently changed first. */
   readonly files = new Map<string, ChangedFile>()
+  /** For a step that changed a file: where that file was later deleted. */
+  readonly removedAt = new WeakMap<Step, number>()
   readonly commitBranches = new Map<string, string>()
   /** Reads and searches that an earlier briefing named without the calls. */
   readonly remembered: Step[] = []
@@ -135,8 +137,10 @@ export class Work {
     if (step.outcome === 'ok') {
       noteTodos(this.facts, step)
       for (const [path, change] of changesBy(step, step.folder)) {
+        if (change === 'deleted')
+          for (const earlier of this.files.get(path)?.steps ?? []) this.removedAt.set(earlier, step.ref)
         noteChange(this.files, path, change, step)
-        if (!PROSE_FILE.test(path) && this.tracks(path)) outdateChecks(this.facts)
+        if (!DOCUMENT.test(path) && this.tracks(path)) outdateChecks(this.facts)
       }
     }
     if (step.outcome === 'ok' && step.commands.some(rewritesCode)) outdateChecks(this.facts)

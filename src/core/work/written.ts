@@ -8,6 +8,8 @@ import { argument, inputsIn } from './tools.js'
 const READ_LENGTH = 20_000
 const DECLARED =
   /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,60})|^export const (\w{4,60})/gm
+const COMMENT = /^ ?(?:\/\*+|\*|\/\/+|#|""") /
+export const DOCUMENT = /\.(?:mdx?|rst|txt)$/
 const OUTLINE_LINE = /^(?:#{1,4} |\d+\. |[-*] \[[ x]\])/
 export const SECRET_FILE = /(?:^|[/\\])(?:\.env|\.npmrc|\.netrc|credentials|secrets?\.|id_\w+$)|\.(?:pem|key)$/
 
@@ -37,16 +39,31 @@ export function touchedSymbols(steps: readonly Step[], path: string): string[] {
   return [...new Set(steps.toReversed().flatMap((step) => declaredIn(sidesOf(step, path).added)))]
 }
 
+/** What a new module says of itself in its opening comment, and what it declares. */
+function moduleGist(lines: string[]): string[] {
+  const top = lines
+    .slice(0, 14)
+    .filter((line) => COMMENT.test(line))
+    .map((line) => line.replace(COMMENT, ''))
+  const names = declaredIn(lines.join('\n')).slice(0, 10)
+  return [
+    ...(top.length > 0 ? [excerpt(top.slice(0, 8).join(' '), 320)] : []),
+    ...(names.length > 0 ? [excerpt(`declares ${names.join(', ')}`, 320)] : []),
+  ]
+}
+
 /** What an edit wrote: the new lines of a small one, and the outline of a document or a module. */
 export function writtenLines(step: Step): string[] {
   if (SECRET_FILE.test(argument(step.input, 'path') ?? '')) return []
   const { added, removed } = sidesOf(step)
   const before = new Set(splitLines(removed).map((line) => line.trim()))
   const lines = splitLines(redact(added)).filter((line) => /\w/.test(line) && !before.has(line.trim()))
+  if (step.role === 'write' && lines.length > 12 && !DOCUMENT.test(argument(step.input, 'path') ?? ''))
+    return moduleGist(lines)
   const outline = lines.filter((line) => OUTLINE_LINE.test(line) || declaredIn(line).length > 0)
   const headings = outline.filter((line) => line.startsWith('#'))
   const shown =
-    lines.length <= 12 || (outline.length < 2 && step.role !== 'write')
+    lines.length <= 12 || outline.length < 2
       ? lines.slice(0, 12)
       : outline.length > 24 && headings.length > 3
         ? headings

@@ -1,0 +1,35 @@
+import { admitsError } from '../speech/narration.js'
+import { changesBy } from '../work/files.js'
+import type { Scene } from './scene.js'
+
+/** The turns, by how long ago, whose reply no longer stands, each with the words that say why. */
+export function overturnedTurns({ moments, steps, turnsAgo, fold }: Scene): Map<number, string> {
+  const turns = new Map<number, string>()
+  const changes = new Map<number, { made: number; removed: number }>()
+  for (const step of steps) {
+    if (step.role === 'shell' || step.outcome !== 'ok' || changesBy(step).length === 0) continue
+    const counts = changes.get(turnsAgo(step.ref)) ?? { made: 0, removed: 0 }
+    changes.set(turnsAgo(step.ref), counts)
+    counts.made += Number(step.role === 'write')
+    counts.removed += Number(
+      step.role === 'write' && turnsAgo(fold.work.removedAt.get(step) ?? step.ref) < turnsAgo(step.ref),
+    )
+  }
+  for (const [turn, { made, removed }] of changes)
+    if (made > 0 && removed === made) turns.set(turn, 'its new files were later removed')
+  for (const {
+    state,
+    refs: [asked = 0, answered],
+  } of fold.dialogue.answeredApprovals) {
+    if (state === 'refused' && !changes.has(turnsAgo(asked)))
+      turns.set(turnsAgo(asked), `offer declined at ${answered}`)
+  }
+  for (const [index, moment] of moments.entries()) {
+    const [reply, objection] = [moments[index - 2], moments[index - 1]]
+    if (moment.kind !== 'remark' || objection?.kind !== 'statement' || reply?.kind !== 'remark') continue
+    // Work that was done stays done, whatever the human found missing from it.
+    if (admitsError(moment.text) && !changes.has(turnsAgo(reply.ref)))
+      turns.set(turnsAgo(reply.ref), `disputed; see ${moment.ref}`)
+  }
+  return turns
+}
