@@ -54,6 +54,33 @@ describe('a briefing', () => {
     expect(history).not.toMatch(/absolutely|Let me/)
   })
 
+  it('marks a reply that the agent took back', () => {
+    const script = [
+      ...chores(3),
+      ...turn('Is the cache on?', 'Yes, the cache is on in production.'),
+      user('The dashboard says otherwise.'),
+      say("You're right, it is off."),
+      ...chores(2),
+    ]
+    expect(section(compacted(script), 'History')).toMatch(/Agent \(disputed at \d+\): Yes, the cache is on/)
+  })
+
+  it('says which function the last edit fell in, and shows a small document as it now is', () => {
+    const source = '1\tfunction openAll() {\n2\t  first()\n3\t}\n4\tfunction closeAll() {\n5\t  second()\n6\t}'
+    const edit = (path: string, old_string: string, new_string: string) =>
+      call('edit', { path, old_string, new_string }, 'ok')
+    const { text } = compacted([
+      ...chores(3),
+      user('Close it twice.'),
+      call('write', { path: 'NOTES.md', content: '# Notes\n  - one' }, 'ok'),
+      edit('NOTES.md', 'one', 'two'),
+      call('read', { path: 'io.js' }, source),
+      edit('io.js', 'second()', 'second(); third()'),
+    ])
+    expect(text).toContain('Call (ok): edit io.js, in closeAll')
+    expect(text).toContain('NOTES.md\n  | # Notes\n  |   - two')
+  })
+
   it('favours the focus when room is short', () => {
     const script = [...chores(1), ...turn('Check the mailer.', 'The mailer retries on port 2525.'), ...audits(60)]
     expect(compacted(script, { budget: 600 }).text).not.toContain('port 2525')
@@ -82,11 +109,11 @@ describe('the tail', () => {
   })
 
   it('holds results that the model has not seen, or the briefing does where reasoning is bound', () => {
-    const unseen = call('read_file', { path: 'big.ts' }, listing(77, 60))
-    const kept = compacted([user('Read on.'), ...work(30), unseen], { budget: 6000 })
-    const folded = compacted([user('Read on.'), ...work(30), reasoned(unseen)], { budget: 6000 })
+    const unseen = call('read_file', { path: 'big.ts' }, listing(77, 140))
+    const kept = compacted([user('Read on.'), ...work(30), unseen], { budget: 8000 })
+    const folded = compacted([user('Read on.'), ...work(30), reasoned(unseen)], { budget: 8000 })
     expect([kept.messages.length, folded.messages.length]).toEqual([3, 1])
-    for (const { text } of [kept, folded]) expect(text).toContain('part77n59 ')
+    for (const { text } of [kept, folded]) expect(text).toContain('part77n139 ')
   })
 
   it.each(['x', ''])('cuts a result larger than the budget between characters', (start) => {

@@ -17,7 +17,17 @@ export const HEADINGS: Record<Section, string> = {
   unseen: '## Results that you have not seen yet',
 }
 
+const LEAD_IN_LENGTH = 60
+
 export const blockHead = (block: Block): string => excerptHead(block) + (block.lead ? ` ${block.lead}` : '')
+
+/** A heading or short lead-in of the agent's, where what it leads to was shed. */
+function leadsNowhere({ label, segments }: Block, index: number, chosen: ReadonlySet<Segment>): boolean {
+  const { text } = segments[index] as Segment
+  if (label !== 'Agent' || !text.endsWith(':') || text.length > LEAD_IN_LENGTH) return false
+  const under = segments.slice(index + 1, index + 5)
+  return under.length > 0 && !under.some((segment) => chosen.has(segment) && !segment.text.endsWith(':'))
+}
 
 function renderBlock(block: Block, chosen: ReadonlySet<Segment>): string | undefined {
   let text: string | undefined
@@ -25,9 +35,9 @@ function renderBlock(block: Block, chosen: ReadonlySet<Segment>): string | undef
   let skipped: Segment | undefined
   // A sentence whose line began with a shed one still starts that line.
   let startsLine = false
-  for (const segment of block.segments) {
+  for (const [index, segment] of block.segments.entries()) {
     startsLine ||= segment.flow !== 'run'
-    if (!chosen.has(segment)) {
+    if (!chosen.has(segment) || leadsNowhere(block, index, chosen)) {
       skipped = segment
       continue
     }

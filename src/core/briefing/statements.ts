@@ -68,7 +68,7 @@ export class StatementDrafter {
     const values = isPinned ? [] : this.valuesOf(statement, isLive)
     let main: Passage | undefined
     for (const [index, passage] of statement.passages.entries()) {
-      if (this.isPaired(passage)) continue
+      if (this.isPaired(passage) || scene.fold.rules.repeated.has(passage)) continue
       const { text, reading, pasted } = passage
       const segments = this.segmentsOf([passage])
       if (this.rules.has(passage)) draft.offer(segments, VALUE.required)

@@ -77,7 +77,7 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
     const state = stateOf(file)
     const note = noteOn(file, Math.min(3, Math.round(pull(file.path) * (1 + scene.budget / 1200))))
     const pending = isSettled(file)
-      ? 12 * scene.recency(file.ref) - 7 - index / 4
+      ? 10 * scene.recency(file.ref) - 3 - index / 2
       : ((work.tracks(file.path) ? VALUE.high : VALUE.useful) * scene.recency(file.ref)) / (1 + index / 12)
     draft.offer(
       [listChanged(file.path, file.ref, state, note, file)],

@@ -11,7 +11,7 @@ describe('a request', () => {
     ])
     expect(statesOf(result, 'request', '')).toEqual(['answered', 'open'])
     expect(section(result, 'Now')).toMatch(
-      /^User \(answered\): Rebuild the index\.\nAgent: The index was rebuilt: 918 documents\.\nUser \(open\): Trace the slow query\./,
+      /^User \(open\): Trace the slow query\.\n[\s\S]*The turn before:\nUser \(answered\): Rebuild the index\.\nAgent: The index was rebuilt: 918 documents\.$/,
     )
   })
 
@@ -71,6 +71,15 @@ describe('an approval', () => {
     ['What changed in the header?', ['waiting']],
   ])('after "%s" is %j', (reply, states) => {
     expect(statesOf(compacted([...asking, user(reply), ...work(2)]), 'approval', 'staging')).toEqual(states)
+  })
+
+  it('says what it is for', () => {
+    const result = compacted([
+      user('Why is it slow?'),
+      ...work(5),
+      say('The fix is to drop the old index. Want me to do that?'),
+    ])
+    expect(section(result, 'Owed')).toBe('Approval (waiting): The fix is to drop the old index. Want me to do that?')
   })
 
   it('covers one action, and makes no rule', () => {

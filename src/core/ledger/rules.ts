@@ -34,6 +34,8 @@ export class Rules {
   readonly all: Rule[] = []
   /** Later sentences that may change a rule, though not clearly enough to end it. */
   readonly amendments = new Set<Passage>()
+  /** Where a rule was said before its last time. */
+  readonly repeated = new Set<Passage>()
   private readonly active = new Map<string, Rule>()
   private readonly words = new Map<Rule, Comparable>()
 
@@ -57,8 +59,10 @@ export class Rules {
     const key = said.passage.text.toLowerCase()
     const earlier = this.active.get(key)
     // A repeated rule moves to where it was last said, since the later word wins.
-    if (earlier) Object.assign(earlier, said).refs.push(said.statement.ref)
-    else {
+    if (earlier) {
+      this.repeated.add(earlier.passage)
+      Object.assign(earlier, said).refs.push(said.statement.ref)
+    } else {
       const rule: Rule = { ...said, state: 'active', refs: [said.statement.ref] }
       this.all.push(rule)
       this.active.set(key, rule)

@@ -11,13 +11,14 @@ const UNSURE = any(
   String.raw`\b(?:not|never|\w+n'?t) (?:\w+ ){0,2}(?:saying|say|mean|forget|ignore|drop|lift(?:ed)?|fine|ok(?:ay)?|allowed|over|free)\b`,
   'esta vez|cette fois|diesmal|desta vez|这次|這次|这一|没说|今回|이번',
 )
-const RULE_NOUN = '(?:rule|ban|restriction|requirement|limit|constraint|freeze|policy|arrangement|thing)s?'
-const ENDS = String.raw`(?:forget|ignore|disregard|take back|scratch|drop(?:ped|ping)?|scrap(?:ped|ping)?|ditch(?:ed|ing)?|lift(?:ed|ing)?|withdraw(?:ing)?|remov(?:e|ed|ing)|revok(?:e|ed|ing)|retir(?:e|ed|ing)|abandon(?:ed|ing)?|do away with)`
-const IS_OVER = String.raw`(?:(?:is|are|was) (?:now )?(?:over|gone|lifted|off|dropped|withdrawn|finished|cancell?ed)\b|(?:no longer|doesn'?t|does not) (?:appl|hold|stand))`
-const NAME = '([^,.;]{1,50}?)'
+const RULE_NOUN =
+  '(?:rule|ban|restriction|requirement|limit|constraint|freeze|policy|instruction|hold|arrangement|thing)s?'
+const ENDS = String.raw`(?:forget|ignore|disregard|cancel|never mind|take back|scratch|drop(?:ped|ping)?|scrap(?:ped|ping)?|ditch(?:ed|ing)?|lift(?:ed|ing)?|withdraw(?:ing)?|remov(?:e|ed|ing)|revok(?:e|ed|ing)|retir(?:e|ed|ing)|abandon(?:ed|ing)?|do away with)`
+const IS_OVER = String.raw`(?:(?:is|are|was) (?:now )?(?:over|gone|lifted|off|dropped|withdrawn|finished|obsolete|cancell?ed)\b|(?:no longer|doesn'?t|does not) (?:appl|hold|stand|matter))`
+const NAME = String.raw`((?:[^,.;]|\.(?=\w)){1,50}?)`
 /** Each speaks of a rule as a thing that is over, and captures the words that say which. */
 const WITHDRAWALS = [
-  String.raw`\b${ENDS} (?:what i (?:said|told you)|(?:the|that|my) ${RULE_NOUN}) (?:about|on|against) ${NAME}(?=[,.;!]|$)`,
+  String.raw`\b${ENDS} (?:what i (?:said|told you)|(?:the|that|my)(?: earlier| old)? ${RULE_NOUN}) (?:about|on|against) ${NAME}(?=[,;!]|\.(?!\w)|$)`,
   String.raw`\b${ENDS} (?:the|that|my|our) ${NAME} ${RULE_NOUN}\b`,
   String.raw`\b(?:the|that|my|our) ${RULE_NOUN} (?:about|on|against) ${NAME} ${IS_OVER}`,
   String.raw`\b(?:the|that|my|our) ${NAME} ${RULE_NOUN} ${IS_OVER}`,
@@ -28,33 +29,30 @@ const WITHDRAWALS = [
   `(?:之前|关于)?([^，。]{2,20}?)的(?:规定|限制|要求)(?:取消|解除)`,
 ].map((source) => new RegExp(source, 'i'))
 const PERMITS =
-  /\b(?:you(?: can| may|'re free to| are free to|'re allowed to| are allowed to)|feel free to|go ahead and|(?:is|are|it'?s) (?:now )?(?:fine|ok(?:ay)?|allowed|permitted))\b(?!'t| not| no longer| never)|ya puedes|darfst|tu peux|可以|てもいい/i
+  /\b(?:you(?: can| may|'re free to| are free to|'re allowed to| are allowed to)|you have permission to|feel free to|go ahead and|(?:is|are|it'?s) (?:now )?(?:fine|ok(?:ay)?|allowed|permitted))\b(?!'t| not| no longer| never)|ya puedes|darfst|tu peux|可以|てもいい/i
+const REOPENS = /(?:n'?t|\bnot|no longer) (?:off[- ]limits|frozen|forbidden|banned)\b/i
 const EXCUSES =
   /\b(?:no (?:longer|more) need|no need to|(?:don'?t|do not|no longer) (?:need|have) to|you can stop|no longer (?:required|needed|necessary)|never (?:need|have) to)\b|(?:not|n't) (?:required|needed|necessary)\b/i
 const FOR_GOOD =
-  /\b(?:now|again|any ?more|(?:no|any) longer|going forward|from here on|for good|permanently|whenever)\b|ahora|\bya\b|jetzt|désormais|maintenant|现在|現在|以后|今後/i
+  /\b(?:now|again|any ?more|(?:no|any) longer|going forward|from here on|for good|permanently|whenever|changed my mind|scratch that|you can stop|(?:is|are|'re) (?:allowed|permitted))\b|ahora|\bya\b|jetzt|désormais|maintenant|现在|現在|以后|今後/i
 const FORBIDS =
-  /\b(?:never|don'?t|do not|no|not|avoid|off[- ]limits|stay (?:out|off)|frozen|forbidden|nunca|nicht|keine?|jamais|pas)\b|不要|不准|禁止|别|ないで/i
+  /\b(?:never|don'?t|do not|no|not|avoid|alone|off[- ]limits|stay (?:out|off)|frozen|forbidden|nunca|nicht|keine?|jamais|pas)\b|不要|不准|禁止|别|ないで/i
 const CHANGES =
   /\b(?:from now on|from here on|going forward|now|instead|actually|change[ds]?|switch(?:ed)?|raise[ds]?|lower(?:ed)?|bump(?:ed)?|make (?:it|that|my|the))\b|以后|改成|ahora|ab jetzt/i
-const ADDS = /\b(?:also|too|as well|in addition|additionally)\b/i
+const ADDS = /\b(?:also|as well|in addition|additionally)\b|\btoo\W*$/i
 const NAMES_OLD_VALUE =
-  /\b(?:instead of|rather than|in place of|(?:switch(?:ed|ing)?|mov(?:e|ed|ing)|chang(?:e|ed|ing)) from) ([^,;]{1,60}?)(?= to | from now| going|[,;]|\W*$)/i
+  /(?:, not|, no more|\binstead of|\brather than|\bin place of|\b(?:switch(?:ed|ing)?|mov(?:e|ed|ing)|chang(?:e|ed|ing)) from) ([^,;]{1,60}?)(?= to | from now| going| like i|[,;]|\W*$)/i
 const WORTH_A_LOOK = any(
   ...[...WITHDRAWALS, PERMITS, EXCUSES, CHANGES, NAMES_OLD_VALUE, FOR_GOOD].map((pattern) => pattern.source),
 )
 
 /** Words that say how a rule is given or taken back, and not what it is about. */
 const FRAME = contentWords(
-  `use keep make sure want need avoid off limits stay leave alone touch edit modify change fine allowed permitted free
+  `use using isnt permission keep make sure want need avoid off limits stay leave alone touch edit modify change fine allowed permitted free
   feel go ahead anymore longer going forward good permanently whenever like stop required necessary rule ban restriction
   requirement constraint forget ignore said told instead rather actually switch raise lower bump set 不要 可以 现在 在可 以后
   nunca puedes ya ahora nicht darfst jetzt`,
 )
-/** A number that sets an amount. One that names a thing, as in "cluster 2", makes a different rule. */
-const AMOUNT =
-  /(?:\b(?:at|to|of|under|below|above|over|within|than|is|be|max|most|least|use)|[=:]) ?\$?\d|\d ?(?:%|ms|s|min\w*|seconds|hours|days|spaces|lines|words|char\w*|columns|[kmg]b)\b/i
-
 export type Ending = 'lifted' | 'replaced'
 
 const topicOf = (text: string) => new Set([...contentWords(text)].filter((word) => !FRAME.has(word)))
@@ -94,7 +92,7 @@ export function rulesEndedBy<Rule extends RuleWords>(sentence: string, active: r
   const words = topicOf(sentence)
   const related = active.filter((rule) => coverage(rule.topic, words) > 0)
   if (related.length === 0) return []
-  const replaced = related.filter((rule) => replaces(sentence, words, rule))
+  const replaced = related.filter((rule) => replaces(sentence, rule))
   if (replaced.length > 0) return replaced.map((rule) => [rule, 'replaced'])
   const name = WITHDRAWALS.map((pattern) => pattern.exec(sentence)?.[1]).find(Boolean)
   const lifted = related.filter((rule) =>
@@ -115,37 +113,46 @@ function permits(sentence: string, rule: RuleWords): boolean {
   if (!FOR_GOOD.test(sentence)) return false
   const cue = FORBIDS.test(rule.text) ? PERMITS : EXCUSES
   return clausesOf(sentence).some((clause) => {
-    if (!cue.test(clause) || (cue === PERMITS && FORBIDS.test(clause))) return false
+    const reopens = cue === PERMITS && REOPENS.test(clause)
+    if (!reopens && (!cue.test(clause) || (cue === PERMITS && FORBIDS.test(clause)))) return false
     const words = topicOf(clause)
     // "The hooks are fine now" reports on a thing; "editing them is fine" permits an act.
     const namesAct =
       /\b(?:you|to|\w+ing|allowed|permitted|ahead)\b|[^\p{sc=Latin}\p{sc=Common}]|puedes|darfst|peux/iu.test(clause)
     // "You can deploy now" does not lift "never deploy without a ticket", and a word that the rule lacks narrows the permission.
     return (
-      namesAct &&
+      (namesAct || reopens) &&
       coverage(rule.topic, words) >= (cue === PERMITS ? 1 : 0.3) &&
       coverage(words, topicOf(rule.text)) === 1
     )
   })
 }
 
-function replaces(sentence: string, words: Set<string>, rule: RuleWords): boolean {
-  if (FORBIDS.test(rule.text) || FORBIDS.test(sentence) || ADDS.test(sentence)) return false
-  const old = topicOf(NAMES_OLD_VALUE.exec(sentence)?.[1] ?? '')
-  if (old.size > 0) {
-    const rest = without(words, (word) => old.has(word))
-    // A sentence with a scope of its own ("in the docs") makes an exception, and one that agrees with the rule repeats it.
-    const extra = without(rest, (word) => rule.topic.has(word))
+/** The same instruction with another value: one that names the old value, or differs only in a number. */
+function replaces(sentence: string, rule: RuleWords): boolean {
+  const old = NAMES_OLD_VALUE.exec(sentence)
+  const rest = old ? sentence.replace(old[0], ' ') : sentence
+  // Two prohibitions never conflict, and "also" adds.
+  if (FORBIDS.test(rule.text) || FORBIDS.test(rest) || ADDS.test(sentence)) return false
+  if (old) {
+    const [dropped, kept] = [topicOf(old[1] ?? ''), topicOf(clausesOf(rest)[0] ?? '')]
+    const subject = without(rule.topic, (word) => dropped.has(word))
+    // More new words than a value takes are a scope ("in the docs"), which makes an exception.
+    const added = without(kept, (word) => rule.topic.has(word)).size
+    const keepsSubject = subject.size === 0 || coverage(subject, kept) > 0.6
     return (
-      coverage(old, rule.topic) === 1 &&
-      coverage(rule.topic, words) === 1 &&
-      extra.size > 0 &&
-      extra.size <= old.size &&
+      coverage(dropped, rule.topic) === 1 &&
+      keepsSubject &&
+      added > 0 &&
+      added <= dropped.size &&
       !NAMES_OLD_VALUE.test(rule.text)
     )
   }
-  if (!CHANGES.test(sentence) || !AMOUNT.test(rule.text) || !AMOUNT.test(sentence)) return false
-  const [before, after] = [without(topicOf(rule.text), isNumber), without(words, isNumber)]
-  const differs = [...rule.topic].some((word) => isNumber(word) && !words.has(word))
-  return differs && coverage(before, after) === 1 && coverage(after, before) === 1
+  const before = without(rule.topic, isNumber)
+  return clausesOf(sentence).some((clause) => {
+    const words = topicOf(clause)
+    const after = without(words, isNumber)
+    const differs = after.size < words.size && [...rule.topic].some((word) => isNumber(word) && !words.has(word))
+    return differs && CHANGES.test(sentence) && coverage(before, after) === 1 && coverage(after, before) === 1
+  })
 }

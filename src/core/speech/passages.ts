@@ -25,7 +25,7 @@ const MACHINE_LINE = new RegExp(
     /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} \d\d? )?\d\d:\d\d:\d\d|(?: [\w.]{1,40}=\S{1,80}){3}/,
     /^\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS)\b[\]\s]/,
     /^at \S+ \(|^File ".+", line \d|^Traceback |^(?:fatal|error|warning|hint|remote|panic): |^\w*(?:Error|Exception): /,
-    /^(?:diff --git|@@ |\+\+\+ |--- [ab/]|[$❯➜] |\/\/ |\/\*|[{}\]│├└┌╭╰⎿⏺✔✓✗✘◆◇●○■])|^"[^"]{1,80}": /,
+    /^(?:diff --git|@@ |\+\+\+ |--- [ab/]|[$❯➜] |(?:create|delete) mode \d|\/\/ |\/\*|[{}\]│├└┌╭╰⎿⏺✔✓✗✘◆◇●○■])|^"[^"]{1,80}": /,
     /[{]$|[)\]];$|^\d{1,5} (?:[+-] ?|")/,
   ]
     .map((pattern) => pattern.source)

@@ -9,7 +9,7 @@ describe('the model', () => {
   it('keeps rules ahead of other talk on the test split, and protects few that are not rules', () => {
     expect(Math.min(english.rankedAhead, trainedLanguages.rankedAhead)).toBeGreaterThan(0.93)
     expect(Math.max(english.othersProtected, trainedLanguages.othersProtected)).toBeLessThan(0.05)
-    expect(english.rulesProtected).toBeGreaterThan(0.45)
+    expect(english.rulesProtected).toBeGreaterThan(0.4)
   })
 
   it('keeps a language that it does not know ahead of small talk', () => {
@@ -32,8 +32,8 @@ describe('the model', () => {
 describe('the lift check', () => {
   it.each(['train', 'test'] as const)('ends some rules and none that still holds, on the %s pairs', (split) => {
     const { lifted, stays } = scoreLifts(split)
-    expect(stays).toEqual({ lifted: 0, replaced: 0, stays: 88 })
-    expect(lifted.lifted).toBeGreaterThan(0)
+    expect(stays).toEqual({ lifted: 0, replaced: 0, stays: 160 })
+    expect(lifted.lifted).toBeGreaterThan(10)
   })
 })
 

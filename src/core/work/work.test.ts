@@ -181,6 +181,17 @@ describe('owed work', () => {
     )
   })
 
+  it('does not owe a todo that the rest of its list overtook', () => {
+    const add = (id: number) => call('TaskCreate', { subject: `Step ${id}` }, `Task #${id} created successfully`)
+    const update = (taskId: string, status: string) => call('TaskUpdate', { taskId, status }, 'Updated')
+    const result = compacted([
+      ...doing(add(1), add(2), add(3), update('1', 'in_progress'), update('2', 'completed'), update('3', 'completed')),
+      ...chores(2),
+    ])
+    expect(statesOf(result, 'todo', 'Step 1')).toEqual(['overtaken'])
+    expect(section(result, 'Owed')).toBe('')
+  })
+
   it('owes a plan only until the agent reports back', () => {
     const plan = call(
       'ExitPlanMode',
