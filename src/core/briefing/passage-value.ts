@@ -59,7 +59,7 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
       const standing = Math.min(1, standingAt(passages, index) + amends) * (CONCRETE.test(text) ? 1.25 : 1)
       const substance = 1 - talkPenalty * reading.talk - 0.55 * reading.question - 0.6 * reading.pasted
       const bulk = passages.length - pastedSoFar > 2 * LONG_MESSAGE ? 0.6 : 1
-      const brevity = Math.min(1.2, (80 / text.length) ** 0.2)
+      const brevity = Math.min(1.2, (80 / text.length) ** 0.1)
       let value = (31 * substance * freshness + 60 * standing + 6 * recency) * bulk * brevity
       if (statement === statements[0]) value += (VALUE.useful * (1 - reading.talk)) / (1 + index / 6)
       if (statement.channel === 'feedback') value += 10
