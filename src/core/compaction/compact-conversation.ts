@@ -1,3 +1,4 @@
+import type { Control } from '../conversation/control.js'
 import type { Conversation } from '../conversation/conversation.js'
 import { foldLog } from '../ledger/fold.js'
 import { type Ledger, ledgerOf } from '../ledger/ledger.js'
@@ -15,6 +16,9 @@ export interface Settings {
   scale: number
   focus?: string
   tools?: ToolTable
+  controls?: readonly Control[]
+  /** Where the conversation is a store's originals: the tokens of the context that is in use, which is what must shrink. */
+  contextTokens?: number
 }
 
 export interface Compaction<Message = unknown> {
@@ -35,12 +39,12 @@ export function compactConversation(conversation: Conversation, settings: Settin
   const { minReduction, scale, focus } = settings
   const scaled = (tokens: number) => Math.ceil(tokens * scale)
   const sizes = messages.map((message) => dialect.tokens(message))
-  const before = sum(sizes)
+  const before = settings.contextTokens ?? sum(sizes)
   const budget =
     settings.budget ??
     scaled(systemTokens(conversation, sizes)) +
       Math.min(LARGEST_DEFAULT, Math.floor((settings.window ?? Number.POSITIVE_INFINITY) / 4))
-  const fold = foldLog(entries, settings.tools)
+  const fold = foldLog(entries, settings.tools, settings.controls)
   const standing = fold.dialogue.standing()
   const ledger = ledgerOf(fold, standing)
 

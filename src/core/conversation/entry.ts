@@ -13,6 +13,8 @@ export type Entry =
 interface EntryBase {
   /** Index, in `Conversation.messages`, of the message that holds this entry. Never decreases along a log. */
   message: number
+  /** Its reference, where a store has given it one. Otherwise the fold counts the entries. */
+  ref?: number
   /** ISO time, where the source has one. */
   time?: string
 }

@@ -1,3 +1,4 @@
+import type { Control } from '../conversation/control.js'
 import type { CallEntry, Entry, HostEntry, HumanEntry, ResultEntry } from '../conversation/entry.js'
 import { type Step, stepOf } from '../work/step.js'
 import { argument, type ToolTable } from '../work/tools.js'
@@ -18,6 +19,8 @@ export class Fold {
   readonly rules = new Rules()
   readonly work = new Work()
   readonly pins: Pin[] = []
+  /** ISO times by reference, where the log has them. */
+  readonly times = new Map<number, string>()
   lastRef = 0
   /** Hosts name the files that the human attached in a note of their own. */
   private lastHostText = ''
@@ -27,7 +30,9 @@ export class Fold {
   constructor(private readonly tools: ToolTable = {}) {}
 
   add(entry: Entry): void {
-    const ref = isNumbered(entry) ? ++this.lastRef : this.lastRef
+    const ref = isNumbered(entry) ? (entry.ref ?? this.lastRef + 1) : this.lastRef
+    this.lastRef = Math.max(this.lastRef, ref)
+    if (entry.time && isNumbered(entry)) this.times.set(ref, entry.time)
     if (entry.kind === 'human') this.addHuman(entry, ref)
     else if (entry.kind === 'agent') this.addRemark(entry, ref, 'working')
     else if (entry.kind === 'call') this.addCall(entry, ref)
@@ -37,6 +42,8 @@ export class Fold {
     else if (entry.kind === 'turn-end') this.dialogue.endTurn()
     else if (entry.kind === 'briefing') readBack(this, entry)
   }
+
+  control(_control: Control): void {}
 
   private addCall(entry: CallEntry, ref: number): void {
     const step = stepOf(entry, ref, this.tools, this.work.shellFolder)
@@ -85,8 +92,14 @@ export class Fold {
   }
 }
 
-export function foldLog(entries: readonly Entry[], tools?: ToolTable): Fold {
+export function foldLog(entries: readonly Entry[], tools?: ToolTable, controls: readonly Control[] = []): Fold {
   const fold = new Fold(tools)
-  for (const entry of entries) fold.add(entry)
+  let applied = 0
+  for (const entry of entries) {
+    for (; isNumbered(entry) && (controls[applied]?.afterRef ?? Number.POSITIVE_INFINITY) <= fold.lastRef; applied++)
+      fold.control(controls[applied] as Control)
+    fold.add(entry)
+  }
+  for (const control of controls.slice(applied)) fold.control(control)
   return fold
 }

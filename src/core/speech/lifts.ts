@@ -13,7 +13,7 @@ const UNSURE = any(
 )
 const RULE_NOUN =
   '(?:rule|ban|restriction|requirement|limit|constraint|freeze|policy|instruction|hold|arrangement|thing)s?'
-const ENDS = String.raw`(?:forget|ignore|disregard|cancel|never mind|take back|scratch|drop(?:ped|ping)?|scrap(?:ped|ping)?|ditch(?:ed|ing)?|lift(?:ed|ing)?|withdraw(?:ing)?|remov(?:e|ed|ing)|revok(?:e|ed|ing)|retir(?:e|ed|ing)|abandon(?:ed|ing)?|do away with)`
+const ENDS = `(?:forget|ignore|disregard|cancel|never mind|take back|scratch|drop(?:ped|ping)?|scrap(?:ped|ping)?|ditch(?:ed|ing)?|lift(?:ed|ing)?|withdraw(?:ing)?|remov(?:e|ed|ing)|revok(?:e|ed|ing)|retir(?:e|ed|ing)|abandon(?:ed|ing)?|do away with)`
 const IS_OVER = String.raw`(?:(?:is|are|was) (?:now )?(?:over|gone|lifted|off|dropped|withdrawn|finished|obsolete|cancell?ed)\b|(?:no longer|doesn'?t|does not) (?:appl|hold|stand|matter))`
 const NAME = String.raw`((?:[^,.;]|\.(?=\w)){1,50}?)`
 /** Each speaks of a rule as a thing that is over, and captures the words that say which. */

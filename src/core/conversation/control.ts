@@ -1,0 +1,20 @@
+/** An item of the ledger, named by its words: its id could mean another item on another branch. */
+export interface ItemKey {
+  kind: string
+  text: string
+}
+
+/** A correction that the human made to the ledger, outside the conversation. */
+export type Control = {
+  /** The last entry at the time. It applies from there on, or at the end of a log that is shorter. */
+  afterRef: number
+  time?: string
+} & (
+  | { action: 'add-rule'; text: string }
+  | { action: 'reword'; item: ItemKey; text: string }
+  | { action: 'drop' | 'lift' | 'restore'; item: ItemKey }
+  /** `ref` and `origin` are given where the text is an entry of the log. */
+  | { action: 'pin'; text: string; ref?: number; origin?: 'human' | 'agent' | 'tool' }
+  /** With neither field, it ends the last redirect. */
+  | { action: 'redirect'; on?: string; not?: string }
+)
