@@ -5,7 +5,7 @@ import { inReadingOrder, render } from './render.js'
 import type { Scene } from './scene.js'
 import { Selection } from './select.js'
 import { draftOwed, draftState } from './state.js'
-import { draftPins } from './statements.js'
+import { draftSteering } from './steering.js'
 import { draftTimeline } from './timeline.js'
 import { draftWorkingSet } from './working-set.js'
 
@@ -25,7 +25,7 @@ const DEFAULT_ROOM = 12_000
 export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefing {
   const draft = new Draft()
   draftTimeline(draft, scene)
-  draftPins(draft, scene)
+  draftSteering(draft, scene)
   draftState(draft, scene)
   draftWorkingSet(draft, scene)
   draftOwed(draft, scene)

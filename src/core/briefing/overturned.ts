@@ -31,5 +31,6 @@ export function overturnedTurns({ moments, steps, turnsAgo, fold }: Scene): Map<
     if (admitsError(moment.text) && !changes.has(turnsAgo(reply.ref)))
       turns.set(turnsAgo(reply.ref), `disputed at ${objection.ref}`)
   }
+  for (const ref of fold.steering.disputed) turns.set(turnsAgo(ref), 'the user called this wrong')
   return turns
 }

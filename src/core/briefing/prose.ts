@@ -48,6 +48,7 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
   for (const unit of units) {
     const text = unit.spans.map((span) => span.text).join(' ')
     const worth = worthOf(unit, text, options.age)
+    if (unit.spans.some((span) => scene.fold.steering.isDropped(span.text))) continue
     if (
       worth === 0 ||
       (options.age === 'spent' && (worth < FINDING || text.length < 60 || (unit.kind === 'list' && text.length > 600)))

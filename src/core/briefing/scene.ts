@@ -32,7 +32,9 @@ export interface Scene {
   inProgress: boolean
   /** From 1 for the newest entry, falling towards 0 with each turn and each call since. */
   recency(ref: number): number
-  /** A factor on the value of a text: above 1 where it bears on the caller's focus. */
+  /** The caller's focus, or else the human's last redirect. */
+  focus?: { on?: string; not?: string }
+  /** A factor on the value of a text: above 1 where it bears on the focus, and below where it is what to leave. */
   emphasis(text: string): number
 }
 
@@ -63,7 +65,8 @@ export function sceneOf(
     lengthOf(opener.passages) < LEANING_REQUEST &&
     !opener.passages.some(({ text }) => isQuestion(text))
   const moments = all.filter(({ message }) => message < options.tailStart)
-  const focus = contentWords(options.focus ?? '')
+  const focus = options.focus === undefined ? fold.steering.focus : { on: options.focus, not: undefined }
+  const [wanted, unwanted] = [contentWords(focus?.on ?? ''), contentWords(focus?.not ?? '')]
   const nowStart = isInTail || (leans && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart
   const steps = all.filter((moment) => moment.kind === 'step')
   const turnsAgo = (ref: number) => turnEnds.length - firstAtOrAfter(turnEnds, ref)
@@ -107,7 +110,13 @@ export function sceneOf(
     recency(ref) {
       return 1 / (1 + (turnsAgo(ref) + Math.max(0, fold.lastRef - ref) / ENTRIES_PER_TURN) / HALF_RECENT_TURNS)
     },
-    emphasis: (text) => (focus.size === 0 ? 1 : 1 + FOCUS_FACTOR * Math.sqrt(coverage(focus, contentWords(text)))),
+    focus,
+    emphasis(text) {
+      if (!focus) return 1
+      const words = contentWords(text)
+      const bearing = Math.sqrt(coverage(wanted, words))
+      return bearing === 0 && coverage(unwanted, words) >= 0.5 ? 1 / FOCUS_FACTOR : 1 + FOCUS_FACTOR * bearing
+    },
   }
 }
 

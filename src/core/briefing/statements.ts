@@ -3,7 +3,7 @@ import type { Rule } from '../ledger/rules.js'
 import { isWish } from '../speech/classify.js'
 import type { Passage } from '../speech/passages.js'
 import { defused, PASTE } from '../text/briefing-lines.js'
-import { GAP, splitLines } from '../text/clip.js'
+import { GAP } from '../text/clip.js'
 import { isQuestion } from '../text/sentences.js'
 import { type Block, type Draft, type Section, type Segment, VALUE } from './draft.js'
 import { passageValues } from './passage-value.js'
@@ -69,6 +69,7 @@ export class StatementDrafter {
     let main: Passage | undefined
     for (const [index, passage] of statement.passages.entries()) {
       if (this.isPaired(passage) || scene.fold.rules.repeated.has(passage)) continue
+      if (!this.rules.has(passage) && scene.fold.steering.isDropped(passage.text)) continue
       const { text, reading, pasted } = passage
       const segments = this.segmentsOf([passage])
       if (this.rules.has(passage)) draft.offer(segments, VALUE.required)
@@ -119,11 +120,12 @@ export class StatementDrafter {
     for (const passage of passages) {
       const rule = this.rules.get(passage)
       const section = sectionOf(passage)
-      const state = rule?.endedBy
-        ? `${rule.state} by ${rule.endedBy.statement.ref}`
-        : section === 'rules' && ownState === 'answered'
-          ? undefined
-          : ownState
+      const state =
+        rule && rule.state !== 'active'
+          ? `${rule.state} by ${rule.endedBy?.statement.ref ?? 'hand'}`
+          : section === 'rules' && ownState === 'answered'
+            ? undefined
+            : ownState
       const block = blocks.get(section + state) ?? this.draft.block({ section, ref, label: 'User', state })
       blocks.set(section + state, block)
       const segment = this.draft.segment(
@@ -187,20 +189,4 @@ function stateOf({ cancelled, channel, decides }: Statement, home: Section): str
   if (channel === 'answer') return 'chose'
   if (channel === 'feedback') return 'rejecting'
   return decides ? 'decided' : home === 'now' ? 'answered' : undefined
-}
-
-/** Pins keep their own line breaks and indentation. */
-export function draftPins(draft: Draft, { fold, tailStart }: Scene): void {
-  for (const pin of fold.pins.filter(({ message }) => message < tailStart)) {
-    const block = draft.block({
-      section: 'rules',
-      ref: pin.ref,
-      label: 'Pin',
-      state: pin.origin === 'agent' ? "the agent's words" : undefined,
-    })
-    draft.offer(
-      splitLines(pin.text.toWellFormed()).map((line) => draft.segment(block, PASTE + line, 'mark', pin)),
-      VALUE.required,
-    )
-  }
 }

@@ -95,7 +95,7 @@ export function compactConversation(conversation: Conversation, settings: Settin
         : [`${mustStay}, over the budget of ${figure(budget)}.`, plan.tokens]
     return result('refused', undefined, [], { reason, space, budgetNeeded: scaled(needed) })
   }
-  const checks = verify(conversation, ledger, plan.messages, target)
+  const checks = verify(conversation, ledger, plan.messages, target, settings.controls)
   const failed = checks.find(({ passed }) => !passed)
   if (!failed) return result('compacted', plan, checks)
   return result('refused', undefined, checks, {

@@ -4,7 +4,6 @@ import { sceneOf } from '../briefing/scene.js'
 import type { Conversation } from '../conversation/conversation.js'
 import type { Standing } from '../ledger/dialogue.js'
 import { type Fold, isNumbered } from '../ledger/fold.js'
-import { excerpt } from '../text/excerpt.js'
 import { textTokens } from '../tokens/text-tokens.js'
 import { possibleTails, type Tail, unseenRoundStart } from './tail.js'
 
@@ -28,8 +27,6 @@ export interface PlanInput {
   focus?: string
 }
 
-const FOCUS_LENGTH = 200
-
 /** The best new context within the target; where there is none, the smallest that keeps the contract. */
 export function planCompaction({ conversation, sizes, fold, standing, target, focus }: PlanInput): Plan {
   const { dialect, messages, entries } = conversation
@@ -50,11 +47,7 @@ export function planCompaction({ conversation, sizes, fold, standing, target, fo
       unseenFrom,
     })
     const lastRef = Math.max(0, fold.lastRef - dialect.read(tail.messages).filter(isNumbered).length)
-    const briefing = writeBriefing(
-      scene,
-      frameOf(scene, lastRef, focus && excerpt(focus, FOCUS_LENGTH)),
-      target - fixed,
-    )
+    const briefing = writeBriefing(scene, frameOf(scene, lastRef), target - fixed)
     const assembled = [...leading, ...dialect.assemble(briefing.text, carried, tail.messages)]
     plan = { messages: assembled, briefing, tail, systemTokens, tokens: fixed + briefing.tokens }
     if (plan.tokens <= target) break

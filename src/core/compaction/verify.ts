@@ -1,5 +1,7 @@
+import type { Control } from '../conversation/control.js'
 import type { Conversation } from '../conversation/conversation.js'
 import type { Entry } from '../conversation/entry.js'
+import { wordsOf } from '../ledger/controls.js'
 import type { Ledger, LedgerItem } from '../ledger/ledger.js'
 import { spokenText } from '../ledger/statement.js'
 import { redact } from '../secrets/redact.js'
@@ -19,6 +21,7 @@ export interface Check {
 /** All that the verifier sees. How the output was planned is not among it. */
 interface Evidence {
   input: Conversation
+  controls: readonly Control[]
   items: LedgerItem[]
   output: readonly unknown[]
   /** The most tokens that the output may have. */
@@ -34,14 +37,20 @@ interface Evidence {
 const MOST_PROBLEMS = 10
 
 /** Checks an output against the contract, one check for each clause that a single pass can break. */
-export function verify(input: Conversation, { items }: Ledger, output: readonly unknown[], limit: number): Check[] {
+export function verify(
+  input: Conversation,
+  { items }: Ledger,
+  output: readonly unknown[],
+  limit: number,
+  controls: readonly Control[] = [],
+): Check[] {
   const entries = input.dialect.read(output)
   const briefing = entries.find((entry) => entry.kind === 'briefing')?.text ?? ''
   const { excerpts } = parseBriefing(briefing)
   const humanWords = [...quotesIn(excerpts).map(({ text }) => unmarked(text)), ...entries.flatMap(wordsIn)]
     .map(oneLine)
     .join('\n')
-  const evidence = { input, items, output, limit, briefing, excerpts, entries, humanWords }
+  const evidence = { input, controls, items, output, limit, briefing, excerpts, entries, humanWords }
   return Object.entries({ rules, owed, fresh, size, provider, authority, secrets, prefix }).map(([name, check]) => {
     const problems = check(evidence).slice(0, MOST_PROBLEMS)
     return { name: name as CheckName, passed: problems.length === 0, problems }
@@ -129,7 +138,8 @@ function fresh({ items, excerpts, humanWords, entries, briefing }: Evidence): st
         : []
     }
     if (item.kind !== 'rule' || item.state === 'active' || !humanWords.includes(item.text)) return []
-    const [said = 0, ended = 0] = item.refs.slice(-2)
+    // A rule that was lifted by hand has no later entry.
+    const [said = 0, ended = said] = item.refs.slice(-2)
     const quote = excerpts.find(({ label, ref, text }) => label === 'User' && ref === said && text.includes(item.text))
     if (!quote) return []
     if (!quote.state?.startsWith(item.state)) return `${named(item)} was ${item.state} but is shown as in force`
@@ -164,13 +174,16 @@ function provider({ input: { dialect, messages }, output }: Evidence): string[] 
 }
 
 /** Clause 6: whatever is quoted as the human's, or held as a rule, was said by the human. */
-function authority({ input, items, excerpts }: Evidence): string[] {
+function authority({ input, controls, items, excerpts }: Evidence): string[] {
   const said = input.entries.flatMap((entry) =>
     entry.kind === 'briefing'
       ? quotesIn(parseBriefing(entry.text).excerpts).map(({ text }) => redact(text))
       : wordsIn(entry),
   )
-  const source = new Haystack(said.map(oneLine).join('\n'))
+  const byHand = controls.flatMap((control) =>
+    control.action === 'pin' && (control.origin ?? 'human') !== 'human' ? [] : (wordsOf(control) ?? []),
+  )
+  const source = new Haystack([...said, ...byHand].map(oneLine).join('\n'))
   const isSaid = (text: string) => fragmentsOf(text).every((fragment) => source.has(fragment))
   return [
     ...quotesIn(excerpts)

@@ -1,5 +1,7 @@
 /** An item of the ledger, named by its words: its id could mean another item on another branch. */
 export interface ItemKey {
+  /** Its id when the control was made, by which the human can restore it. */
+  id?: string
   kind: string
   text: string
 }

@@ -4,10 +4,12 @@ import { type Step, stepOf } from '../work/step.js'
 import { argument, type ToolTable } from '../work/tools.js'
 import { Work } from '../work/work.js'
 import { DOCUMENT } from '../work/written.js'
+import { applyControl, inEffect } from './controls.js'
 import { Dialogue } from './dialogue.js'
 import { readBack } from './read-back.js'
 import { Rules } from './rules.js'
 import { type Pin, pinIn, statementOf, worksTheHost } from './statement.js'
+import { Steering } from './steering.js'
 
 /** Whether an entry has a reference of its own. References count these entries, from 1. */
 export const isNumbered = ({ kind }: Entry): boolean =>
@@ -18,6 +20,7 @@ export class Fold {
   readonly dialogue = new Dialogue()
   readonly rules = new Rules()
   readonly work = new Work()
+  readonly steering = new Steering()
   readonly pins: Pin[] = []
   /** ISO times by reference, where the log has them. */
   readonly times = new Map<number, string>()
@@ -43,7 +46,9 @@ export class Fold {
     else if (entry.kind === 'briefing') readBack(this, entry)
   }
 
-  control(_control: Control): void {}
+  control(control: Control): void {
+    applyControl(this, control)
+  }
 
   private addCall(entry: CallEntry, ref: number): void {
     const step = stepOf(entry, ref, this.tools, this.work.shellFolder)
@@ -78,6 +83,7 @@ export class Fold {
     if (statement.passages.length === 0 && statement.attachments === 0) return
     this.dialogue.hear(statement, reply)
     this.rules.add(statement)
+    this.steering.hear(statement, reply)
     const pin = pinIn(entry, statement, reply)
     if (pin) this.pins.push(pin)
   }
@@ -94,12 +100,12 @@ export class Fold {
 
 export function foldLog(entries: readonly Entry[], tools?: ToolTable, controls: readonly Control[] = []): Fold {
   const fold = new Fold(tools)
-  let applied = 0
+  const waiting = inEffect(controls)
   for (const entry of entries) {
-    for (; isNumbered(entry) && (controls[applied]?.afterRef ?? Number.POSITIVE_INFINITY) <= fold.lastRef; applied++)
-      fold.control(controls[applied] as Control)
+    while (waiting[0] && waiting[0].afterRef <= fold.lastRef && isNumbered(entry))
+      fold.control(waiting.shift() as Control)
     fold.add(entry)
   }
-  for (const control of controls.slice(applied)) fold.control(control)
+  for (const control of waiting) fold.control(control)
   return fold
 }

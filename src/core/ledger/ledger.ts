@@ -1,13 +1,11 @@
-import type { Passage } from '../speech/passages.js'
 import { GAP } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
-import { spaceAfter } from '../text/sentences.js'
 import { hasFailed } from '../work/checks.js'
 import { describe, relativeTo } from '../work/describe.js'
 import type { Fact } from '../work/facts.js'
 import type { Standing } from './dialogue.js'
 import type { Fold } from './fold.js'
-import { requestPassages, type Statement } from './moment.js'
+import { requestText } from './moment.js'
 import { todosOf } from './todos.js'
 
 interface States {
@@ -44,16 +42,6 @@ export interface Ledger {
 }
 
 type Unnamed<Item> = Item extends unknown ? Omit<Item, 'id'> : never
-
-/** A request in the human's words, with a line break wherever something is left out. */
-function requestText(statement: Statement): string {
-  const passages = requestPassages(statement)
-  const runsOn = ({ startsLine, afterGap }: Passage) => passages === statement.passages && !startsLine && !afterGap
-  return passages.reduce(
-    (text, passage) => (text === '' ? passage.text : text + (runsOn(passage) ? spaceAfter(text) : '\n') + passage.text),
-    '',
-  )
-}
 
 /** The fold as a plain list, in order of time. */
 export function ledgerOf(fold: Fold, { open, waiting }: Standing): Ledger {

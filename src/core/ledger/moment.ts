@@ -1,5 +1,6 @@
 import type { HumanEntry } from '../conversation/entry.js'
 import type { Passage } from '../speech/passages.js'
+import { spaceAfter } from '../text/sentences.js'
 import type { Step } from '../work/step.js'
 
 /** The conversation as the ledger sees it: what the human said, what the agent said, and what it did. */
@@ -17,6 +18,8 @@ export interface Statement {
   decides: boolean
   cancelled: boolean
   attachments: number
+  /** It was made by a control, and is no part of the conversation. */
+  byHand?: true
 }
 
 export interface Remark {
@@ -54,4 +57,14 @@ export function requestPassages({ passages }: Statement): Passage[] {
     chosen.add(passage)
   }
   return passages.filter((passage) => chosen.has(passage))
+}
+
+/** A request in the human's words, with a line break wherever something is left out. */
+export function requestText(statement: Statement): string {
+  const passages = requestPassages(statement)
+  const runsOn = ({ startsLine, afterGap }: Passage) => passages === statement.passages && !startsLine && !afterGap
+  return passages.reduce(
+    (text, passage) => (text === '' ? passage.text : text + (runsOn(passage) ? spaceAfter(text) : '\n') + passage.text),
+    '',
+  )
 }

@@ -91,7 +91,12 @@ function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data
   } else if (label === 'Approval' && state === 'waiting') {
     dialogue.waiting = { text, state: 'waiting', refs: [ref] }
   } else if (label === 'Pin') {
-    pins.push({ text: text.replace(/^> ?/gm, ''), ref, message, origin: state ? 'agent' : 'human' })
+    pins.push({
+      text: text.replace(/^> ?/gm, ''),
+      ref,
+      message,
+      origin: state === undefined ? 'human' : state.startsWith('tool') ? 'tool' : 'agent',
+    })
   } else if (label === 'Plan') {
     const [subject = '', ...lines] = text.split('\n')
     work.facts.set({ topic: label, subject, state, lines, ref })

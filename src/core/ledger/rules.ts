@@ -22,6 +22,8 @@ export interface Rule extends Said {
   /** Each time that it was said. */
   refs: number[]
   endedBy?: Said
+  /** The human ended it with a control. */
+  endedByHand?: true
 }
 
 type Comparable = RuleWords & { rule: Rule }
@@ -53,6 +55,37 @@ export class Rules {
       // What answers one question is a decision on that question, and a yes covers one action.
       if (standing && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
     }
+  }
+
+  addByHand(text: string, ref: number): Said {
+    const passage = {
+      text,
+      startsLine: true,
+      pasted: false,
+      reading: { rule: 1, request: 0, question: 0, talk: 0, pasted: 0 },
+    }
+    const statement: Statement = {
+      kind: 'statement',
+      ref,
+      message: -1,
+      channel: 'command',
+      passages: [passage],
+      decides: false,
+      cancelled: false,
+      attachments: 0,
+      byHand: true,
+    }
+    this.state({ passage, statement })
+    return { passage, statement }
+  }
+
+  endByHand(text: string, replacement?: { text: string; ref: number }): void {
+    const rule = this.active.get(text.toLowerCase())
+    if (!rule) return
+    this.active.delete(text.toLowerCase())
+    rule.state = replacement ? 'replaced' : 'lifted'
+    rule.endedByHand = true
+    rule.endedBy = replacement && this.addByHand(replacement.text, replacement.ref)
   }
 
   private state(said: Said): void {

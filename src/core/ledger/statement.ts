@@ -22,7 +22,7 @@ export interface Pin {
   text: string
   ref: number
   message: number
-  origin: 'human' | 'agent'
+  origin: 'human' | 'agent' | 'tool'
 }
 
 export const worksTheHost = ({ command, text }: HumanEntry): boolean =>
