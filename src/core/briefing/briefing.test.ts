@@ -81,6 +81,14 @@ describe('a briefing', () => {
     expect(text).toContain('NOTES.md\n  | # Notes\n  |   - two')
   })
 
+  it('says which places of a list the edits have reached', () => {
+    const edit = (path: string) => call('edit', { path, old_string: 'a', new_string: 'b' }, 'ok')
+    const list = { ...edit('src/two.ts'), text: 'Three places need it:\n1. `one.ts`\n2. `two.ts`\n3. `three.ts`' }
+    expect(compacted([...chores(3), user('Rename it.'), list]).text).toMatch(
+      /edits since have reached 2, and none was seen for 1, 3\./,
+    )
+  })
+
   it('favours the focus when room is short', () => {
     const script = [...chores(1), ...turn('Check the mailer.', 'The mailer retries on port 2525.'), ...audits(60)]
     expect(compacted(script, { budget: 600 }).text).not.toContain('port 2525')

@@ -1,5 +1,5 @@
 import { textTokens } from '../tokens/text-tokens.js'
-import { Draft, type Segment, VALUE } from './draft.js'
+import { DEFAULT_ROOM, Draft, type Segment, VALUE } from './draft.js'
 import type { Frame } from './frame.js'
 import { inReadingOrder, render } from './render.js'
 import type { Scene } from './scene.js'
@@ -19,7 +19,6 @@ export interface Briefing {
 
 /** Pieces are priced one by one, which only comes close to the whole: the text is measured and topped up this often. */
 const TOP_UPS = 3
-const DEFAULT_ROOM = 12_000
 
 /** The most valuable briefing that fits in `room` tokens. */
 export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefing {
@@ -33,7 +32,7 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
   const blocks = inReadingOrder(draft.blocks, scene.turnsAgo)
   // Past a point, more of an agent's old work only buries what matters. A larger budget moves that point.
   const floor = scene.hasTools ? Math.min(1, DEFAULT_ROOM / scene.budget) * VALUE.filler : 0
-  const pieces = draft.pieces.filter(({ value, quotas }) => value >= floor || quotas)
+  const pieces = draft.pieces.filter(({ value, quotas }) => value >= floor || (quotas && !quotas.includes('oldWork')))
   const measure = (chosen: ReadonlySet<Segment>) => {
     const text = render(frame, blocks, chosen)
     return { text, tokens: textTokens(text), chosen: [...chosen] }

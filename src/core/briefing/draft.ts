@@ -39,11 +39,14 @@ export interface Piece {
   quotas?: Quota[]
 }
 
-/** `bareNames` are those of which it can only be said that they were seen. */
-export type Quota = 'names' | 'bareNames' | 'unseen'
+/** `bareNames` are those of which it can only be said that they were seen. `oldWork` is what the agent said in History. */
+export type Quota = 'names' | 'bareNames' | 'unseen' | 'oldWork'
 
 /** The scale of values. What the contract protects is `required`; the rest competes for the room left. */
 export const VALUE = { required: Number.POSITIVE_INFINITY, vital: 80, high: 40, useful: 20, filler: 8 } as const
+
+/** The default budget, for which the values are set. */
+export const DEFAULT_ROOM = 12_000
 
 /** Everything that a briefing could say, in the order in which it would say it. */
 export class Draft {

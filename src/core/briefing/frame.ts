@@ -1,6 +1,7 @@
 import { briefingTitle } from '../text/briefing-lines.js'
 import { plural } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
+import { progressOnList } from './progress.js'
 import type { Scene } from './scene.js'
 
 /** The lines of a briefing that quote nothing. */
@@ -23,7 +24,7 @@ export function frameOf(scene: Scene, lastRef: number): Frame {
   const focus = [on ? excerpt(on, FOCUS_LENGTH) : [], not ? `not ${excerpt(not, FOCUS_LENGTH)}` : []].flat().join(', ')
   return {
     head: [briefingTitle(lastRef), PREAMBLE, ...(focus ? [`Focus: ${focus}`] : [])].join('\n'),
-    standing: [whoseMove(scene), ...looseEnds(scene)].join(' '),
+    standing: [whoseMove(scene), progressOnList(scene) ?? [], looseEnds(scene)].flat().join(' '),
     turnStart: scene.turnStart,
     // The model reads this last, so it points back to the work in hand.
     foot: scene.hasTail ? 'End of record; the newest messages follow.' : 'End of record; see Now for where you are.',

@@ -45,7 +45,7 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
     let pastedSoFar = 0
     return passages.map((passage, index) => {
       const { text, reading } = passage
-      if (passage.pasted || (hasPaste && looksPasted(passage))) {
+      if (passage.pasted || (hasPaste && (looksPasted(passage) || isAmidPaste(passages, index)))) {
         if (!isLive && !TELLS_OF_TROUBLE.test(text) && scene.hasTools && passages.length > OLD_PASTE_LINES * 2) return 0
         if (++pastedSoFar > mostPasted) return 0
         return (
@@ -79,6 +79,18 @@ function standingAt(passages: Passage[], index: number): number {
     (before.text.endsWith(':') ? 1 : text.length <= FRAGMENT && reading.talk < 0.9 ? 0.7 : 0) * before.reading.rule
   const lent = next && !next.startsLine && isFragment(next) ? 0.7 * next.reading.rule : 0
   return Math.max(reading.rule, inherited ?? 0, lent)
+}
+
+const isAmidPaste = (passages: Passage[], index: number): boolean => {
+  const { startsLine, reading } = passages[index] as Passage
+  const near = (from: number, to: number) => passages.slice(Math.max(0, from), to).some(({ pasted }) => pasted)
+  return (
+    startsLine &&
+    reading.rule < 0.85 &&
+    reading.request + reading.question < 0.6 &&
+    near(index - 3, index) &&
+    near(index + 1, index + 4)
+  )
 }
 
 /** Output that no layout gives away: it is not made of sentences. */

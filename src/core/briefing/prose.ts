@@ -59,6 +59,7 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
     const parts = [...unit.needs, ...unit.spans].map((span) => segments.get(span) as Segment)
     draft.offer([...options.needs, ...parts], Math.max(least, options.value * worth * place * scene.emphasis(text)), {
       unlessSaid: text,
+      quotas: block.section === 'history' && scene.hasTools && least === 0 ? ['oldWork'] : undefined,
     })
   }
 }

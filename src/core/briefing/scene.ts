@@ -67,7 +67,9 @@ export function sceneOf(
   const moments = all.filter(({ message }) => message < options.tailStart)
   const focus = options.focus === undefined ? fold.steering.focus : { on: options.focus, not: undefined }
   const [wanted, unwanted] = [contentWords(focus?.on ?? ''), contentWords(focus?.not ?? '')]
-  const nowStart = isInTail || (leans && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart
+  const hasReply = all.some((moment) => moment.ref === turnEnds.at(-1) && moment.kind === 'remark')
+  const nowStart =
+    isInTail || (leans && hasReply && standing.open.includes(opener)) ? (turnEnds.at(-2) ?? 0) + 1 : turnStart
   const steps = all.filter((moment) => moment.kind === 'step')
   const turnsAgo = (ref: number) => turnEnds.length - firstAtOrAfter(turnEnds, ref)
   // The first words that say anything, or the document that stood in for them.

@@ -1,13 +1,15 @@
 import { redact } from '../secrets/redact.js'
 import { isQuote } from '../text/briefing-lines.js'
 import { textTokens } from '../tokens/text-tokens.js'
-import { type Block, type Piece, type Quota, type Segment, VALUE } from './draft.js'
+import { type Block, DEFAULT_ROOM, type Piece, type Quota, type Segment, VALUE } from './draft.js'
 import { blockHead, HEADINGS } from './render.js'
 
 /** The most that names and unseen results may take of the budget. */
-const QUOTAS: Record<Quota, number> = { names: 0.1, bareNames: 0.05, unseen: 0.5 }
+const QUOTAS = { names: 0.1, bareNames: 0.05, unseen: 0.5 }
 /** More names than this are noise, however large the budget. */
 const MOST_NAME_TOKENS = 320
+/** At the default budget, more of old work than this buries the present. What a budget has beyond the default may all go to it. */
+const LEAST_OLD_WORK = 2400
 /** A text with more of its phrases than this already in the briefing adds nothing. */
 const REPEATED_SHARE = 0.6
 /** No piece is smaller, so with less room than this the search is over. */
@@ -37,7 +39,12 @@ export class Selection {
 
   constructor(pieces: readonly Piece[], budget: number) {
     const names = pieces.some(({ unlessNamed }) => unlessNamed) ? Math.min(MOST_NAME_TOKENS, QUOTAS.names * budget) : 0
-    this.quotaLeft = { names, bareNames: QUOTAS.bareNames * budget, unseen: QUOTAS.unseen * budget }
+    this.quotaLeft = {
+      names,
+      bareNames: QUOTAS.bareNames * budget,
+      unseen: QUOTAS.unseen * budget,
+      oldWork: Math.max(LEAST_OLD_WORK, budget - DEFAULT_ROOM + LEAST_OLD_WORK),
+    }
     this.waiting = pieces.filter(({ value }) => value !== VALUE.required).sort((a, b) => b.value - a.value)
     for (const piece of pieces) if (piece.value === VALUE.required) this.take(piece, 0)
   }

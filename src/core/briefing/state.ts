@@ -121,12 +121,21 @@ export function draftState(draft: Draft, scene: Scene): void {
       branch && branch !== facts.get('Branch')?.subject
         ? `${fact.state}; on ${excerpt(branch, 50).replace(/[()]/g, '')}`
         : fact.state
-    offer({ ...fact, state }, 11 + (fact.state === UNPUSHED ? 3 : 0) + VALUE.high * 0.55 ** age)
+    offer(
+      { ...fact, state },
+      11 + (fact.state === UNPUSHED ? 3 : 0) + VALUE.high * 0.55 ** age,
+      /^\d\d/.test(fact.lines?.[0] ?? '') ? VALUE.filler + 1 : 0,
+    )
   })
   newestFirst(facts.list('Check'), (fact, age) => {
     const current = (isOutdated(fact) ? 0.6 : 1) * 0.6 ** age
     if (hasFailed(fact)) draftFailure(draft, scene, fact, current)
-    else if (age === 0 || !isOutdated(fact)) offer(fact, 4 + VALUE.high * current, 2 + VALUE.useful * current)
+    else if (age === 0 || !isOutdated(fact))
+      offer(
+        fact,
+        4 + VALUE.high * current,
+        fact.state?.startsWith('pending') ? 4 + VALUE.high * current : 2 + VALUE.useful * current,
+      )
   })
   newestFirst(facts.list('Error'), (fact, age) => {
     const value = (10 + VALUE.useful * scene.recency(fact.ref)) * 0.75 ** age

@@ -95,7 +95,7 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
   const offerLines = (lines: string[], worth: number, fall: number) =>
     offerInOrder(draft, [head], dataSegments(draft, scene, block, lines), worth, fall)
   if (step.outcome === 'rejected' || step.role === 'fetch' || check) return head
-  if (step.outcome === 'ok' && (step.role === 'edit' || step.role === 'write' || step.role === 'patch')) {
+  if (step.outcome !== 'failed' && (step.role === 'edit' || step.role === 'write' || step.role === 'patch')) {
     const symbol = isLive && stepsAgo < LAST_STEPS ? enclosingSymbol(scene.steps, step) : undefined
     if (symbol) head.text += `, in ${symbol}`
     const lines = isLive ? writtenLines(step) : []
@@ -105,6 +105,8 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
     // A long result would push the rest of the briefing out of sight, so Now has only its start.
     const isLong = step.output.length > SHORT_RESULT
     if (isLong && step.role !== 'read') offerLines(firstLines(step.output, 2, 240), VALUE.high, 0.7)
+    // What a tool that creates or updates something sends back is mostly what it was given.
+    if (isLong && step.role === 'other' && CHANGES_THINGS.test(step.name)) return head
     const home = isLong ? draft.block({ section: 'unseen', ref: step.ref, label: 'Result' }) : block
     offerUnseen(draft, scene, home, isLong ? draft.segment(home, defused(describe(step, folder, 80))) : head, step)
   } else if (step.isAttachment && step.outcome === 'ok')

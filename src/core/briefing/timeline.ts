@@ -125,6 +125,7 @@ const WEIGHTS = {
 const OUTCOME_SHARE = 0.7
 /** A remark this long is a report, though work went on after it. */
 const REPORT_LENGTH = 1200
+const OLD_TURN = 5
 
 function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPlace): void {
   const { ref, role, text } = remark
@@ -138,7 +139,14 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
     : isCurrent
       ? 'currentRemark'
       : 'pastRemark'
-  if (place.overturned && !closes && !isCurrent) return
+  // Of a turn long closed, what was said on the way is mostly guesses that its reply then settled.
+  if (
+    !closes &&
+    !isCurrent &&
+    role !== 'summary' &&
+    (place.overturned || (scene.turnsAgo(ref) > OLD_TURN && text.length < REPORT_LENGTH))
+  )
+    return
   if (place.isLatest) kind = 'latest'
   if (role === 'summary') kind = 'summary'
   let age: ProseOptions['age'] = kind === 'pastRemark' && text.length < REPORT_LENGTH ? 'spent' : 'past'

@@ -1,3 +1,4 @@
+import type { Remark } from '../ledger/moment.js'
 import { attention, filesReadBy, withoutSecrets } from '../signals/attention.js'
 import { defused } from '../text/briefing-lines.js'
 import { excerpt } from '../text/excerpt.js'
@@ -42,6 +43,23 @@ function noteOn({ change, steps, path, note }: ChangedFile, symbolCount: number)
   )
 }
 
+/** What the agent said that it was doing, for changes of an earlier turn that are still lying about. */
+function draftPurpose(draft: Draft, scene: Scene, unsettled: ChangedFile[]): void {
+  const { moments, turnsAgo, nowStart } = scene
+  const first = unsettled
+    .find(({ path }) => !DOCUMENT.test(path) && !path.includes('/tmp/'))
+    ?.steps.find(({ role }) => role !== 'shell')
+  if (!first || first.ref >= nowStart) return
+  const inTurn = moments.filter(
+    (moment): moment is Remark => moment.kind === 'remark' && turnsAgo(moment.ref) === turnsAgo(first.ref),
+  )
+  const remark = inTurn.findLast(({ ref, text }) => ref < first.ref && text.length > 80)
+  if (!remark) return
+  const block = draft.block({ section: 'state', ref: remark.ref, label: 'Agent', state: 'working' })
+  const said = defused(excerpt(relativeTo(scene.fold.work.folder, remark.text).replaceAll('**', ''), 280))
+  draft.offer([draft.segment(block, said)], VALUE.useful * scene.recency(first.ref) + VALUE.filler)
+}
+
 /** Small files that the work in hand revolves around are shown whole, which saves reading them again. */
 function draftFileTexts(draft: Draft, scene: Scene, paths: string[]): void {
   const steps = scene.steps.slice(-RECENT_STEPS)
@@ -84,6 +102,12 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
       (10.5 + pending + 14 * pull(file.path)) * scene.emphasis(file.path),
     )
   }
+
+  draftPurpose(
+    draft,
+    scene,
+    changed.filter((file) => !isSettled(file)),
+  )
 
   const read = new Map<string, number>()
   for (const moment of moments) {

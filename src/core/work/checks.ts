@@ -1,6 +1,6 @@
 import { excerpt } from '../text/excerpt.js'
 import type { Fact, Facts } from './facts.js'
-import { firstLines, keyLines } from './key-lines.js'
+import { keyLines } from './key-lines.js'
 import { type Command, commandsIn, operands } from './shell.js'
 import { programOutput, type Step } from './step.js'
 
@@ -35,6 +35,7 @@ const FAILS =
   /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAILED|\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^\S{1,200}\.go:\d+:\d+: /m
 const PASSES =
   /\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|successful)\b|^(?:ok|PASS)\b|\b(?:BUILD|TEST) SUCCE|\b0 (?:errors|issues|failures)|\ball .{0,30}pass|\tpass\t|^\W{0,4}pass(?:ed)?:? +\d/im
+const REMOTE_CHECK = /^([^\t\n]{1,100})\t(pass|fail|pending)\t/gm
 const CHANGED_SINCE = '; files changed since'
 const CHECKS_KEPT = 8
 
@@ -67,6 +68,9 @@ function checkOf(command: Command): Check | undefined {
   return family && { command, family, narrow: true }
 }
 
+export const rewritesCode = ({ args }: Command): boolean =>
+  args.some((arg) => /^(?:--write|--fix|fmt|format)$/.test(arg))
+
 export const checksIn = (commands: Command[]): Check[] => commands.flatMap((command) => checkOf(command) ?? [])
 
 /** An exit status speaks for a check only where nothing else in the script can have set it. */
@@ -81,6 +85,7 @@ function verdict({ commands, outcome, output }: Step, checks: Check[]): string {
     (masked || outcome === 'failed' || !PASSES.test(text.slice(-300)) || FAILS.test(text.slice(-300)))
   )
     return 'failed'
+  if (/\bno tests? (?:found|ran|to run)|did not match any test/i.test(text) && !PASSES.test(text)) return 'no tests ran'
   if (checks[0]?.family === 'remote' && /\tpending\t/.test(text)) return 'pending'
   if (outcome === 'failed') return alone && !masked ? 'failed' : 'result unclear'
   return !masked || PASSES.test(text) ? 'passed' : 'no errors shown'
@@ -105,12 +110,26 @@ export function noteChecks(facts: Facts, step: Step): boolean {
         facts.delete(earlier)
     }
   }
-  const subject = excerpt([...new Set(checks.map(({ command }) => command.text))].join(' && '), 160)
+  // A formatter that goes ahead of the checks is part of the routine.
+  const shown = step.commands.filter(
+    (command) => rewritesCode(command) || checks.some((check) => check.command === command),
+  )
+  const subject = excerpt([...new Set(shown.map(({ text }) => text))].join(' && '), 160)
   const fact: Fact = {
     topic: 'Check',
     subject,
     state,
-    lines: state === 'pending' ? firstLines(step.output, 8, 40) : keyLines(step.output, state === 'failed'),
+    lines:
+      state === 'pending'
+        ? [
+            excerpt(
+              [...step.output.slice(0, 8000).matchAll(REMOTE_CHECK)]
+                .map(([, name, result]) => `${name}: ${result}`)
+                .join(', '),
+              240,
+            ),
+          ]
+        : keyLines(step.output, state === 'failed'),
     ref: step.ref,
   }
   parsed.set(fact, checks)

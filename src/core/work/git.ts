@@ -109,7 +109,8 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
   const subject =
     excerpt(`${reported?.[2] ?? ''} ${message.startsWith('-') ? '' : message}`, 130) || (amended?.subject ?? 'made')
   const branch = reported?.[1] ?? work.facts.get('Branch')?.subject
-  work.facts.set({ topic: 'Commit', subject, state: UNPUSHED, ref: step.ref })
+  const size = /^ (\d+ files? changed)/m.exec(run.output.slice(reported?.index ?? run.output.length))?.[1]
+  work.facts.set({ topic: 'Commit', subject, state: UNPUSHED, lines: size ? [size] : [], ref: step.ref })
   work.facts.keepNewest('Commit', COMMITS_KEPT)
   if (branch) work.commitBranches.set(subject, branch)
   if (reported && branch && branch !== 'detached' && isOurs(run)) work.setBranch(branch, step.ref)

@@ -1,14 +1,14 @@
 import type { HostEntry, PlaceEntry, ResultEntry } from '../conversation/entry.js'
 import { redact } from '../secrets/redact.js'
 import { excerpt } from '../text/excerpt.js'
-import { noteChecks, outdateChecks } from './checks.js'
+import { noteChecks, outdateChecks, rewritesCode } from './checks.js'
 import { describe } from './describe.js'
 import { type Fact, Facts } from './facts.js'
 import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
 import { outputFile, runningJob, saysEnded } from './jobs.js'
 import { keyLines } from './key-lines.js'
-import { actionsIn, type Command, commandsIn } from './shell.js'
+import { actionsIn, commandsIn } from './shell.js'
 import { outcomeOf, type Step } from './step.js'
 import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
@@ -166,8 +166,6 @@ export class Work {
     this.facts.keepNewest('Error', ERRORS_KEPT)
   }
 }
-
-const rewritesCode = ({ args }: Command) => args.some((arg) => /^(?:--write|--fix|fmt|format)$/.test(arg))
 
 const actionsOfSubject = (subject: string): string[] =>
   subject.startsWith('$ ') ? actionsIn(commandsIn(subject.slice(2))) : [subject.split(' ', 1)[0] as string]

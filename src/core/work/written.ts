@@ -7,7 +7,7 @@ import { argument, inputsIn } from './tools.js'
 
 const READ_LENGTH = 20_000
 const DECLARED =
-  /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,60})|^export const (\w{4,60})/gm
+  /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,120})\b|^export const (\w{4,120})\b/gm
 const COMMENT = /^ ?(?:\/\*+|\*|\/\/+|#|""") /
 export const DOCUMENT = /\.(?:mdx?|rst|txt)$/
 const OUTLINE_LINE = /^(?:#{1,4} |\d+\. |[-*] \[[ x]\])/
@@ -33,10 +33,24 @@ function sidesOf(step: Step, path = ''): { added: string; removed: string } {
 export const declaredIn = (code: string): string[] =>
   [...code.matchAll(DECLARED)].map((match) => (match[1] ?? match[2]) as string)
 
-/** The functions and types that a file's last edits touched, newest first. */
+/** The functions and types that a file's last edits added, newest first. */
 export function touchedSymbols(steps: readonly Step[], path: string): string[] {
   if (/\.(?:mdx?|txt|json|ya?ml)$/.test(path)) return []
-  return [...new Set(steps.toReversed().flatMap((step) => declaredIn(sidesOf(step, path).added)))]
+  const sinceWritten = steps.slice(
+    Math.max(
+      0,
+      steps.findLastIndex(({ role }) => role === 'write'),
+    ),
+  )
+  const [symbols, gone] = [new Set<string>(), new Set<string>()]
+  for (const step of sinceWritten.toReversed()) {
+    const { added, removed } = sidesOf(step, path)
+    const [after, before] = [declaredIn(added), declaredIn(removed)]
+    // A declaration on both sides only says where the edit is.
+    for (const name of after) if (!before.includes(name) && !gone.has(name)) symbols.add(name)
+    for (const name of before) if (!after.includes(name)) gone.add(name)
+  }
+  return [...symbols]
 }
 
 /** What a new module says of itself in its opening comment, and what it declares. */
@@ -57,7 +71,10 @@ export function writtenLines(step: Step): string[] {
   if (SECRET_FILE.test(argument(step.input, 'path') ?? '')) return []
   const { added, removed } = sidesOf(step)
   const before = new Set(splitLines(removed).map((line) => line.trim()))
-  const lines = splitLines(redact(added)).filter((line) => /\w/.test(line) && !before.has(line.trim()))
+  const isNew = (line: string) => /\w/.test(line) && !before.has(line.trim())
+  const lines = splitLines(redact(added)).filter(
+    (line, index, all) => isNew(line) || (/^\s*[})\]]+[;,]?$/.test(line) && isNew(all[index - 1] ?? '')),
+  )
   if (step.role === 'write' && lines.length > 12 && !DOCUMENT.test(argument(step.input, 'path') ?? ''))
     return moduleGist(lines)
   const outline = lines.filter((line) => OUTLINE_LINE.test(line) || declaredIn(line).length > 0)
