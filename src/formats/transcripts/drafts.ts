@@ -19,7 +19,9 @@ export const result = (
   ...defined(known),
 })
 
-export const place = (known: Omit<Draft<'place'>, 'kind'>): Draft<'place'> => ({ kind: 'place', ...defined(known) })
+export type Place = Omit<Draft<'place'>, 'kind'>
+
+export const place = (known: Place): Draft<'place'> => ({ kind: 'place', ...defined(known) })
 
 export const interrupt = (): Draft<'host'> => host('interrupt', 'The user interrupted the turn.')
 
@@ -35,17 +37,20 @@ export const exitOutcome = (code: unknown): Draft<'result'>['outcome'] =>
 export const notHuman = (draft: Draft): Draft =>
   draft.kind === 'human' ? { ...host('other', draft.text), ...defined({ time: draft.time }) } : draft
 
+/** What a note of the place adds to the one that is known, if anything. */
+export function placeChange(known: Place, note: Draft<'place'>): Draft<'place'> | undefined {
+  const changed = (['folder', 'branch', 'pullRequest'] as const).filter((key) => note[key] && note[key] !== known[key])
+  if (changed.length === 0) return undefined
+  return place({ ...Object.fromEntries(changed.map((key) => [key, note[key]])), time: note.time })
+}
+
 /** Readers note the place as often as they like. This keeps, of each note, only what changed. */
 export function placeChanges(drafts: readonly Draft[]): Draft[] {
-  const current: Omit<Draft<'place'>, 'kind'> = {}
+  const known: Place = {}
   return drafts.flatMap((draft): Draft[] => {
     if (draft.kind !== 'place') return [draft]
-    const changed = (['folder', 'branch', 'pullRequest'] as const).filter(
-      (key) => draft[key] && draft[key] !== current[key],
-    )
-    if (changed.length === 0) return []
-    const change = Object.fromEntries(changed.map((key) => [key, draft[key]]))
-    Object.assign(current, change)
-    return [place({ ...change, time: draft.time })]
+    const change = placeChange(known, draft)
+    Object.assign(known, change)
+    return change ? [change] : []
   })
 }

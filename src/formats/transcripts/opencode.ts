@@ -5,8 +5,10 @@ import { type Fields, fields, list, objects, string, strings } from '../json.js'
 import { command } from '../user-text/command.js'
 import { userDrafts } from '../user-text/user-drafts.js'
 import { answer } from './answer.js'
+import { type Changes, DraftLog } from './draft-log.js'
 import { at, exitOutcome, interrupt, notHuman, place, result } from './drafts.js'
-import type { TranscriptReader } from './transcript-reader.js'
+import type { About, TranscriptReader } from './transcript-reader.js'
+import { usedTokens } from './usage.js'
 
 const REJECTIONS = ['The user rejected permission to use this specific tool call', 'The user dismissed this question']
 const FEEDBACK = `${REJECTIONS[0]} with the following feedback: `
@@ -15,10 +17,10 @@ const SHELL_MODE = 'The following tool was executed by the user'
 /** Takes the exported document, or its messages one at a time. */
 export class OpenCodeReader implements TranscriptReader {
   model: string | undefined
-  #log: Draft[] = []
+  readonly about: About = {}
+  #log = new DraftLog((draft) => (this.about.isSubagent ? notHuman(draft) : draft))
   #revert: Fields = {}
   #reverted = false
-  #isSubagent = false
   #working = false
   #shellMode = false
 
@@ -29,13 +31,19 @@ export class OpenCodeReader implements TranscriptReader {
       return
     }
     this.#revert = fields(info.revert)
-    this.#isSubagent = typeof info.parentID === 'string'
-    this.#log.push(place({ folder: string(info.directory) }))
+    this.about.sessionId = string(info.id)
+    this.about.title = string(info.title)
+    this.about.isSubagent = typeof info.parentID === 'string'
+    this.#log.push([place({ folder: string(info.directory) })])
     for (const message of objects(record.messages)) this.#pushMessage(fields(message.info), objects(message.parts))
   }
 
   drafts(): Draft[] {
-    return this.#isSubagent ? this.#log.map(notHuman) : [...this.#log]
+    return this.#log.drafts()
+  }
+
+  changes(): Changes {
+    return this.#log.changes()
   }
 
   /** After an undo, the messages stay in the session until the next prompt. */
@@ -52,7 +60,7 @@ export class OpenCodeReader implements TranscriptReader {
         )
       : all
     const drafts = info.role === 'user' ? this.#readUser(parts) : this.#readAssistant(info, parts)
-    for (const draft of at(fields(info.time).created, drafts)) this.#log.push(draft)
+    this.#log.push(at(fields(info.time).created, drafts))
   }
 
   #readUser(parts: readonly Fields[]): Draft[] {
@@ -74,6 +82,9 @@ export class OpenCodeReader implements TranscriptReader {
 
   #readAssistant(info: Fields, parts: readonly Fields[]): Draft[] {
     const texts = (part: Fields) => (part.type === 'text' ? agent(string(part.text)) : [])
+    const { input, output, cache } = fields(info.tokens)
+    const used = usedTokens(input, output, fields(cache).read, fields(cache).write)
+    this.about.contextTokens = info.summary === true ? undefined : (used ?? this.about.contextTokens)
     if (info.summary === true) return parts.flatMap(texts).map(({ text }) => host('summary', text))
     this.model = string(info.modelID) ?? this.model
     const aborted = fields(info.error).name === 'MessageAbortedError'

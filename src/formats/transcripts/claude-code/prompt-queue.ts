@@ -41,8 +41,8 @@ export class PromptQueue {
     return words
   }
 
-  /** Takes note of the human's words in a record of the conversation. */
-  repeatedBy({ text, channel }: Draft<'human'>): void {
+  /** Takes note of the human's words in a record of the conversation, and returns what they withdraw. */
+  repeatedBy({ text, channel }: Draft<'human'>): Draft[] {
     // Messages delivered together are joined, a line apart.
     const repeats = (draft: Draft<'human'>) => `\n${text}\n`.includes(`\n${draft.text}\n`)
     const older = this.#older.get(text)
@@ -51,10 +51,11 @@ export class PromptQueue {
     this.#older.delete(text)
     this.#recent = this.#recent.filter((draft) => !this.withdrawn.has(draft))
     if (copies.length === 0) this.#waiting = this.#waiting.filter(({ words }) => !words?.some(repeats))
-    if (channel !== 'prompt') return
+    if (channel !== 'prompt') return copies
     for (const draft of this.#recent.splice(0)) {
       if (draft.text.length >= DISTINCTIVE_LENGTH) this.#older.set(draft.text, draft)
     }
+    return copies
   }
 }
 

@@ -4,8 +4,10 @@ import { type Part, partsText } from '../../dialects/part.js'
 import { agent, call, type Draft, host } from '../../draft.js'
 import { type Fields, fields, string } from '../../json.js'
 import { tagText } from '../../user-text/tags.js'
+import { type Changes, DraftLog } from '../draft-log.js'
 import { at, humanShellCall, place, result } from '../drafts.js'
-import type { TranscriptReader } from '../transcript-reader.js'
+import type { About, TranscriptReader } from '../transcript-reader.js'
+import { usedTokens } from '../usage.js'
 import { PromptQueue } from './prompt-queue.js'
 import { Rewinds } from './rewinds.js'
 import { toolResultDrafts } from './tool-result.js'
@@ -13,24 +15,30 @@ import { userTextDrafts } from './user-text.js'
 
 export class ClaudeCodeReader implements TranscriptReader {
   model: string | undefined
-  #log: Draft[] = []
+  readonly about: About = {}
   #queue = new PromptQueue()
+  #log = new DraftLog((draft) => (this.#queue.withdrawn.has(draft) ? undefined : draft))
   #rewinds = new Rewinds()
   #calls = new Map<string, Draft<'call'>>()
   #shellCalls = 0
 
   push(record: Fields): void {
+    this.about.sessionId ??= string(record.sessionId)
     // A row with `copyOf` is an earlier one, written again after a compaction.
     if (!this.#rewinds.admit(record) || record.isSidechain === true || record.copyOf) return
     const drafts = this.#read(record)
     if (drafts.length === 0) return
     if (record.type !== 'queue-operation') this.#noteWords(drafts, record)
     const where = place({ folder: string(record.cwd), branch: string(record.gitBranch) })
-    for (const draft of at(record.timestamp, [where, ...drafts])) this.#log.push(draft)
+    this.#log.push(at(record.timestamp, [where, ...drafts]))
   }
 
   drafts(): Draft[] {
-    return this.#log.filter((draft) => !this.#queue.withdrawn.has(draft))
+    return this.#log.drafts()
+  }
+
+  changes(): Changes {
+    return this.#log.changes()
   }
 
   #read(record: Fields): Draft[] {
@@ -46,6 +54,7 @@ export class ClaudeCodeReader implements TranscriptReader {
           : []
       }
       case 'system':
+        if (record.subtype === 'compact_boundary') this.about.contextTokens = undefined
         if (
           record.subtype === 'stop_hook_summary' &&
           !(Array.isArray(record.hookErrors) && record.hookErrors.length > 0)
@@ -58,6 +67,10 @@ export class ClaudeCodeReader implements TranscriptReader {
         return this.#queue.operate(record)
       case 'pr-link':
         return [place({ pullRequest: string(record.prUrl) })]
+      case 'ai-title':
+      case 'custom-title':
+        this.about.title = string(record.customTitle) ?? this.about.title ?? string(record.aiTitle)
+        return []
       default:
         return []
     }
@@ -66,9 +79,10 @@ export class ClaudeCodeReader implements TranscriptReader {
   #noteWords(drafts: readonly Draft[], record: Fields): void {
     const words = drafts.filter((draft) => draft.kind === 'human')
     for (const draft of words)
-      if (draft.channel !== 'answer' && draft.channel !== 'feedback') this.#queue.repeatedBy(draft)
+      if (draft.channel !== 'answer' && draft.channel !== 'feedback')
+        for (const copy of this.#queue.repeatedBy(draft)) this.#log.review(copy)
     if (words.some(({ channel }) => channel === 'prompt'))
-      this.#log.length = this.#rewinds.positionOf(record, this.#log.length)
+      this.#log.truncate(this.#rewinds.positionOf(record, this.#log.written.length))
   }
 
   #readAssistant(message: Fields): Draft[] {
@@ -76,6 +90,10 @@ export class ClaudeCodeReader implements TranscriptReader {
     // The host's own notices, such as an API error.
     if (message.model === '<synthetic>') return [host('other', partsText(parts))]
     this.model = string(message.model) ?? this.model
+    const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens } = fields(message.usage)
+    this.about.contextTokens =
+      usedTokens(input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens) ??
+      this.about.contextTokens
     return parts.flatMap((part): Draft[] => {
       if (part.type === 'result')
         return [result(part.callId ?? '', partsText(part.content), { outcome: part.outcome ?? 'ok' })]

@@ -1,4 +1,5 @@
 import type { Draft } from '../../draft.js'
+import type { DraftLog } from '../draft-log.js'
 import { notHuman } from '../drafts.js'
 
 const key = (drafts: readonly Draft[]): string =>
@@ -15,6 +16,8 @@ export class Prompts {
   #messages = new Map<string, Draft[]>()
   #events = new Set<string>()
 
+  constructor(private readonly log: DraftLog) {}
+
   /** Each of these two returns false where the drafts repeat what the log has. */
   admitMessage(drafts: Draft[]): boolean {
     if (!drafts.some(({ kind }) => kind === 'human')) return true
@@ -25,10 +28,11 @@ export class Prompts {
   }
 
   admitEvent(drafts: Draft[]): boolean {
+    if (!this.#hasEvents) this.log.reviewFrom(0)
     this.#hasEvents = true
     const words = key(drafts)
     const message = this.#messages.get(words)
-    for (const draft of message ?? []) this.#unconfirmed.delete(draft)
+    for (const draft of message ?? []) if (this.#unconfirmed.delete(draft)) this.log.review(draft)
     if (this.#messages.delete(words)) return false
     if (this.#events.has(words) || !drafts.some(({ kind }) => kind === 'human')) return false
     this.#events.add(words)
@@ -41,9 +45,14 @@ export class Prompts {
   }
 
   /** The newest message may be waiting for its event to be written. */
-  judge(log: readonly Draft[]): Draft[] {
-    const newest = log.at(-1)
-    const isInjected = (draft: Draft) => this.#hasEvents && draft !== newest && this.#unconfirmed.has(draft)
-    return log.map((draft) => (isInjected(draft) ? notHuman(draft) : draft))
+  judge(draft: Draft): Draft {
+    const isInjected = this.#hasEvents && draft !== this.log.written.at(-1) && this.#unconfirmed.has(draft)
+    return isInjected ? notHuman(draft) : draft
+  }
+
+  /** To be called on both sides of a change to the log's end. */
+  reviewNewest(): void {
+    const newest = this.log.written.at(-1)
+    if (newest && this.#unconfirmed.has(newest)) this.log.review(newest)
   }
 }

@@ -4,37 +4,47 @@ import { itemParts, itemRole } from '../../dialects/responses-items.js'
 import { agent, call, type Draft, host } from '../../draft.js'
 import { type Fields, fields, string } from '../../json.js'
 import { userDrafts } from '../../user-text/user-drafts.js'
+import { type Changes, DraftLog } from '../draft-log.js'
 import { at, interrupt, notHuman, place, result } from '../drafts.js'
-import type { TranscriptReader } from '../transcript-reader.js'
+import type { About, TranscriptReader } from '../transcript-reader.js'
+import { usedTokens } from '../usage.js'
 import { Prompts } from './prompts.js'
 import { toolOutputDrafts } from './tool-output.js'
 
 export class CodexReader implements TranscriptReader {
   model: string | undefined
-  #log: Draft[] = []
-  #prompts = new Prompts()
+  readonly about: About = {}
+  #log: DraftLog = new DraftLog((draft) => (this.about.isSubagent ? notHuman(draft) : this.#prompts.judge(draft)))
+  #prompts = new Prompts(this.#log)
   #calls = new Map<string, Draft<'call'>>()
   #jobs = new Set<string>()
   #turn: 'none' | 'started' | 'working' = 'none'
-  #isSubagent: boolean | undefined
 
   push(record: Fields): void {
-    for (const draft of at(record.timestamp, this.#read(record.type, fields(record.payload)))) this.#log.push(draft)
+    this.#prompts.reviewNewest()
+    this.#log.push(at(record.timestamp, this.#read(record.type, fields(record.payload))))
+    this.#prompts.reviewNewest()
   }
 
   drafts(): Draft[] {
-    return this.#isSubagent ? this.#log.map(notHuman) : this.#prompts.judge(this.#log)
+    return this.#log.drafts()
+  }
+
+  changes(): Changes {
+    return this.#log.changes()
   }
 
   #read(type: unknown, payload: Fields): Draft[] {
     switch (type) {
       case 'session_meta':
-        this.#isSubagent ??= fields(payload.source).subagent !== undefined
+        this.about.sessionId ??= string(payload.id)
+        this.about.isSubagent ??= fields(payload.source).subagent !== undefined
         return [place({ folder: string(payload.cwd), branch: string(fields(payload.git).branch) })]
       case 'turn_context':
         this.model = string(payload.model) ?? this.model
         return [place({ folder: string(payload.cwd) })]
       case 'compacted':
+        this.about.contextTokens = undefined
         // Its `replacement_history` repeats earlier messages.
         return [host('summary', string(payload.message) ?? '')]
       case 'response_item':
@@ -83,6 +93,10 @@ export class CodexReader implements TranscriptReader {
         const drafts = this.#userDrafts(event.content ? openAiParts(event.content) : [textPart(event.message)])
         return this.#prompts.admitEvent(drafts) ? drafts : []
       }
+      case 'token_count':
+        this.about.contextTokens =
+          usedTokens(fields(fields(event.info).last_token_usage).total_tokens) ?? this.about.contextTokens
+        return []
       case 'task_started':
         this.#turn = 'started'
         return []
@@ -110,7 +124,7 @@ export class CodexReader implements TranscriptReader {
   /** An interrupt is written as an event, as a user message, or as both. */
   #withoutSecondInterrupt(drafts: Draft[]): Draft[] {
     const isInterrupt = (draft: Draft | undefined) => draft?.kind === 'host' && draft.topic === 'interrupt'
-    return isInterrupt(this.#log.at(-1)) ? drafts.filter((draft) => !isInterrupt(draft)) : drafts
+    return isInterrupt(this.#log.written.at(-1)) ? drafts.filter((draft) => !isInterrupt(draft)) : drafts
   }
 
   #endJob(id: unknown, succeeded: boolean): Draft[] {
@@ -122,10 +136,10 @@ export class CodexReader implements TranscriptReader {
 
   /** Codex counts a turn for each message of the human's. */
   #rollBack(turns: number): void {
-    const starts = this.#prompts
-      .judge(this.#log)
+    const starts = this.#log.written
+      .map((draft) => this.#prompts.judge(draft))
       .flatMap((draft, index) => (draft.kind === 'human' && draft.channel !== 'answer' ? [index] : []))
-    if (turns >= 1) this.#log.length = starts.at(-turns) ?? starts[0] ?? this.#log.length
+    if (turns >= 1) this.#log.truncate(starts.at(-turns) ?? starts[0] ?? this.#log.written.length)
     this.#prompts.agentActed()
   }
 }
