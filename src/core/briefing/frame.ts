@@ -1,4 +1,4 @@
-import { briefingTitle } from '../text/briefing-lines.js'
+import { BRIEFING_END, briefingTitle } from '../text/briefing-lines.js'
 import { plural } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
 import { progressOnList } from './progress.js'
@@ -27,7 +27,7 @@ export function frameOf(scene: Scene, lastRef: number): Frame {
     standing: [whoseMove(scene), progressOnList(scene) ?? [], looseEnds(scene)].flat().join(' '),
     turnStart: scene.turnStart,
     // The model reads this last, so it points back to the work in hand.
-    foot: scene.hasTail ? 'End of record; the newest messages follow.' : 'End of record; see Now for where you are.',
+    foot: `${BRIEFING_END} ${scene.hasTail ? 'the newest messages follow' : 'see Now for where you are'}.`,
   }
 }
 

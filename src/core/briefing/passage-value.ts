@@ -1,4 +1,5 @@
 import { lengthOf, type Statement } from '../ledger/moment.js'
+import { classify } from '../speech/classify.js'
 import type { Passage } from '../speech/passages.js'
 import { VALUE } from './draft.js'
 import type { Scene } from './scene.js'
@@ -7,6 +8,7 @@ import type { Scene } from './scene.js'
 const CHARACTERS_PER_TOKEN = 2
 /** Of a long paste in a finished turn, only the lines that say what went wrong are worth keeping. */
 const TELLS_OF_TROUBLE = /error|fail|fatal|cannot|not found|invalid|panic|warn|\bno \w+ found/i
+const SHORT_MESSAGE = 400
 const AMENDMENT = 0.4
 const LINE_HEAD = 24
 /** A message of more passages than this is mostly pasted, whatever its lines look like. */
@@ -42,10 +44,13 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
     const freshness = roominess + (1 - roominess) * (0.4 + 0.6 * recency)
     const mostPasted = (isLive ? LIVE_PASTE_LINES : OLD_PASTE_LINES) * Math.max(1, scene.budget / 12_000)
     const hasPaste = passages.length > LONG_MESSAGE || passages.filter(({ pasted }) => pasted).length > OLD_PASTE_LINES
+    const isShort = passages.length <= 10 && lengthOf(passages) <= SHORT_MESSAGE
     let pastedSoFar = 0
     return passages.map((passage, index) => {
       const { text, reading } = passage
       if (passage.pasted || (hasPaste && (looksPasted(passage) || isAmidPaste(passages, index)))) {
+        // A few quoted lines are what the message is about, and may be rules from a handbook.
+        if (isShort) return VALUE.useful + 40 * classify(text).rule + (isLive ? VALUE.high : 6 * recency)
         if (!isLive && !TELLS_OF_TROUBLE.test(text) && scene.hasTools && passages.length > OLD_PASTE_LINES * 2) return 0
         if (++pastedSoFar > mostPasted) return 0
         return (

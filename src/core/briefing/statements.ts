@@ -3,7 +3,7 @@ import type { Rule } from '../ledger/rules.js'
 import { isWish } from '../speech/classify.js'
 import type { Passage } from '../speech/passages.js'
 import { defused, PASTE } from '../text/briefing-lines.js'
-import { GAP } from '../text/clip.js'
+import { GAP, plural } from '../text/clip.js'
 import { isQuestion } from '../text/sentences.js'
 import { type Block, type Draft, type Section, type Segment, VALUE } from './draft.js'
 import { passageValues } from './passage-value.js'
@@ -65,6 +65,13 @@ export class StatementDrafter {
       draft.offer([...question.needed, ...this.segmentsOf(owed)], VALUE.required)
     }
     const isPinned = scene.fold.pins.some(({ ref }) => ref === statement.ref)
+    if (statement.attachments > 0) {
+      const block = draft.block({ section: home, ref: statement.ref, label: 'Attached' })
+      draft.offer(
+        [draft.segment(block, `${plural(statement.attachments, 'attachment')}, no longer shown`)],
+        isOpen ? VALUE.required : VALUE.useful * scene.recency(statement.ref),
+      )
+    }
     const values = isPinned ? [] : this.valuesOf(statement, isLive)
     let main: Passage | undefined
     for (const [index, passage] of statement.passages.entries()) {
@@ -73,6 +80,15 @@ export class StatementDrafter {
       const { text, reading, pasted } = passage
       const segments = this.segmentsOf([passage])
       if (this.rules.has(passage)) draft.offer(segments, VALUE.required)
+      const next = statement.passages[index + 1]
+      if (
+        next &&
+        this.rules.has(next) &&
+        next.text.length < 2 * SHORT_REPLY &&
+        POINTS_BACK.test(next.text) &&
+        !next.startsLine
+      )
+        draft.offer(segments, VALUE.high + VALUE.useful)
       const isSpent = !isLive && !statement.decides && reading.rule < 0.3 && text.length > SHORT_REPLY / 2
       draft.offer(
         [...needs, ...segments],
@@ -178,7 +194,7 @@ export class StatementDrafter {
         if (isRule(passage) || (isRule(before) && before?.text.endsWith(':'))) return true
         const leadsIn = isRule(next) && (passage.text.endsWith(':') || POINTS_BACK.test(next?.text ?? ''))
         // What comes ahead of a request is its background, and stays with it.
-        return asks(passage) < 0.5 && (leadsIn || (isShort && index > firstRequest))
+        return (leadsIn && passage.reading.request < 0.5) || (asks(passage) < 0.5 && isShort && index > firstRequest)
       }),
     )
   }

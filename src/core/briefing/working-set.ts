@@ -88,7 +88,7 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   const listChanged = fileLister(draft, scene, { section: 'state', label: 'Changed' })
   const stateOf = (file: ChangedFile) =>
     isSettled(file) || (work.usesGit && work.tracks(file.path)) ? GIT_WORDS[file.git] : undefined
-  const order = [GIT_WORDS.changed, undefined, GIT_WORDS.committed, GIT_WORDS.clean]
+  const order = [GIT_WORDS.changed, GIT_WORDS.stashed, undefined, GIT_WORDS.committed, GIT_WORDS.clean]
   const changed = [...work.files.values()].slice(-MOST_FILES).reverse()
   changed.sort((a, b) => order.indexOf(stateOf(a)) - order.indexOf(stateOf(b)))
   for (const [index, file] of changed.entries()) {

@@ -5,6 +5,7 @@ import { wordsOf } from '../ledger/controls.js'
 import type { Ledger, LedgerItem } from '../ledger/ledger.js'
 import { spokenText } from '../ledger/statement.js'
 import { redact } from '../secrets/redact.js'
+import { PLACEHOLDER } from '../secrets/span.js'
 import { defused, type Excerpt, isQuote, parseBriefing } from '../text/briefing-lines.js'
 import { clip, oneLine } from '../text/clip.js'
 import { unansweredEntry } from './tail.js'
@@ -66,7 +67,7 @@ const fragmentsOf = (text: string) =>
   text
     .split(/\n| … |(?<=[。？！]["”」』）]?)(?!["”」』）])/)
     .map((part) => oneLine(part).replace(/ ?…$/, ''))
-    .filter(Boolean)
+    .filter((part) => part !== '' && part !== PLACEHOLDER)
 const holds = (words: string, text: string) => fragmentsOf(text).every((fragment) => words.includes(fragment))
 
 /** Clause 1. */

@@ -43,10 +43,37 @@ describe('a request', () => {
     ['Forget the icons. Fix the footer link.', 'cancelled'],
     ['Never mind, fix the footer link.', 'cancelled'],
     ["Don't forget the icons in the footer.", 'open'],
+    ['Actually convert them to PNG instead.', 'cancelled'],
+    ['I did it myself, no need.', 'cancelled'],
     ['Forget the changelog.', 'open'],
   ])('after "%s" is %s, in the next round too', (word, state) => {
     const result = afterRounds([[user('Convert the icons to SVG.'), ...work(4), user(word), ...work(4)], work(6)])
     expect(statesOf(result, 'request', 'Convert')).toEqual([state])
+  })
+
+  it.each([
+    ["I can't start until I know the size. Which size?", '24px'],
+    ['I have done half of them.', 'continue'],
+  ])('goes on after "%s" and "%s"', (reply, answer) => {
+    expect(
+      statesOf(
+        compacted([...turn('Convert the icons to SVG.', reply), user(answer), ...work(5)]),
+        'request',
+        'Convert',
+      ),
+    ).toEqual(['open'])
+  })
+
+  it('says that it had an image', () => {
+    expect(afterRounds([[user('Match this.', { image: true }), ...work(8)], work(8)]).text).toContain(
+      'Attached: 1 attachment',
+    )
+  })
+
+  it('hides a password given in reply', () => {
+    expect(
+      compacted([...turn('Log in.', 'What is the admin password?'), ...turn('swordfish', 'Logged in.')]).text,
+    ).not.toContain('swordfish')
   })
 
   it('keeps the option that a short answer picks', () => {
@@ -67,10 +94,20 @@ describe('an approval', () => {
     ['yes please', ['granted']],
     ['no, not yet', ['refused']],
     ['yes but wait for the backup first', []],
+    ['absolutely not', ['refused']],
+    ['yes... actually no', []],
+    ['yes if the backup is done', []],
+    ['ok, leave it', []],
     ['Rename the logo.', []],
     ['What changed in the header?', ['waiting']],
   ])('after "%s" is %j', (reply, states) => {
     expect(statesOf(compacted([...asking, user(reply), ...work(2)]), 'approval', 'staging')).toEqual(states)
+  })
+
+  it('can be taken back before the agent moves', () => {
+    expect(statesOf(compacted([...asking, user('yes'), user('wait, no!'), ...work(2)]), 'approval', '')).toEqual([
+      'refused',
+    ])
   })
 
   it('says what it is for', () => {

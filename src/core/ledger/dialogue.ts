@@ -1,10 +1,9 @@
 import { breaksOff } from '../speech/narration.js'
-import { asksLeave, cancelsWork, closingQuestion, consentIn } from '../speech/replies.js'
-import { isQuestion } from '../text/sentences.js'
-import { contentWords, coverage } from '../text/words.js'
+import { asksLeave, closingQuestion, consentIn } from '../speech/replies.js'
 import { onlyLooks } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import type { Moment, Remark, Statement } from './moment.js'
+import { asksOnly, cancelledBy, leavesUnfinished, saysGoOn, soundsPartial, typedWords } from './requests.js'
 
 export interface Approval {
   /** The agent's question. */
@@ -27,9 +26,6 @@ const OFFER_TURNS = 4
 
 const onlyLooksAround = ({ role, commands }: Step) =>
   role === 'read' || role === 'search' || (role === 'shell' && commands.every(onlyLooks))
-const wordsOf = ({ passages }: Statement) => passages.flatMap(({ text, pasted }) => (pasted ? [] : text)).join(' ')
-const asksOnly = ({ passages }: Statement) =>
-  passages.some(({ text }) => isQuestion(text)) && passages.every(({ reading }) => reading.request < 0.5)
 
 /** Who said and did what, and from that which requests are open and which approvals are waiting. */
 export class Dialogue {
@@ -40,6 +36,8 @@ export class Dialogue {
   open: Statement[] = []
   waiting?: Approval
   private lastStepRef = 0
+  /** What was open when the last reply came. */
+  private lastAnswered: Statement[] = []
   private stoppedAfter?: Moment
 
   add(moment: Moment): void {
@@ -60,7 +58,11 @@ export class Dialogue {
     const question = closingQuestion(last.text)
     const asked: Approval | undefined =
       question && asksLeave(question) ? { text: question, state: 'waiting', refs: [last.ref] } : undefined
-    return { open: this.setAside(), reply: last, waiting: question ? asked : this.waiting }
+    return {
+      open: leavesUnfinished(last.text) ? this.open.filter((request) => !asksOnly(request)) : this.setAside(),
+      reply: last,
+      waiting: question ? asked : this.waiting,
+    }
   }
 
   /** Work that the human broke into with a question is not finished by the answer to that question. */
@@ -76,6 +78,7 @@ export class Dialogue {
     if (reply) {
       reply.role = 'reply'
       this.turnEnds.push(reply.ref)
+      this.lastAnswered = this.open
     }
     this.open = open
     this.waiting = waiting
@@ -110,45 +113,41 @@ export class Dialogue {
   /** Takes in what the human has just said, after `settle`. */
   hear(statement: Statement, reply: Remark | undefined): void {
     this.answerApproval(statement, reply)
-    this.cancelRequests(statement)
+    for (const request of this.open.length > 0 ? cancelledBy(statement, this.open) : []) request.cancelled = true
+    // The work goes on where the human says so, or answers what the agent had to know before it could begin.
+    const clarifies =
+      statement.question !== undefined &&
+      consentIn(typedWords(statement)) !== 'refused' &&
+      this.lastStepRef < (this.lastAnswered[0]?.ref ?? 0)
+    const resumed =
+      reply && ((saysGoOn(statement) && soundsPartial(reply.text)) || (clarifies && this.lastStepRef > 0))
+        ? this.lastAnswered.filter((request) => !asksOnly(request) && !saysGoOn(request)).slice(-3)
+        : []
     this.add(statement)
-    this.open = [...this.open, statement]
+    this.open = [...new Set([...resumed, ...this.open, statement])].filter(({ cancelled }) => !cancelled)
   }
 
   private answerApproval(statement: Statement, reply: Remark | undefined): void {
     const { waiting } = this
+    const granted = this.answeredApprovals.at(-1)
+    // A yes can be taken back until the agent has moved.
+    if (
+      granted?.state === 'granted' &&
+      granted.refs[1] === this.moments.at(-1)?.ref &&
+      consentIn(typedWords(statement)) === 'refused'
+    ) {
+      granted.state = 'refused'
+      granted.refs.push(statement.ref)
+    }
     if (!waiting) return
     // A yes answers only the question just before it.
-    const state = waiting.refs[0] === reply?.ref ? consentIn(wordsOf(statement)) : undefined
+    const state = waiting.refs[0] === reply?.ref ? consentIn(typedWords(statement)) : undefined
     if (state === 'refused') statement.decides = true
     if (state) this.answeredApprovals.push({ ...waiting, state, refs: [...waiting.refs, statement.ref] })
     const movesOn =
       statement.passages.some(({ reading }) => reading.request + reading.rule >= 0.5) ||
-      consentIn(wordsOf(statement).split(/\W/, 1)[0] ?? '')
+      consentIn(typedWords(statement).split(/\W/, 1)[0] ?? '')
     const isOld = (this.turnEnds.at(-1 - OFFER_TURNS) ?? 0) >= (waiting.refs[0] ?? 0)
     if (state || movesOn || isOld) this.waiting = undefined
   }
-
-  private cancelRequests(statement: Statement): void {
-    if (this.open.length === 0) return
-    for (const { text, pasted } of statement.passages) {
-      const object = pasted ? undefined : cancelledThing(text)
-      if (!object) continue
-      const named = this.open.filter((request) => coverage(object, contentWords(wordsOf(request))) >= 0.5)
-      // "Forget the docs" cancels a part of a request that asks for more; only its main point cancels the whole.
-      const cancelled = object.size === 0 ? this.open.slice(-1) : named.filter((request) => !hasSeveralParts(request))
-      for (const request of cancelled) request.cancelled = true
-      this.open = this.open.filter((request) => !request.cancelled)
-    }
-  }
-}
-
-const hasSeveralParts = (request: Statement) =>
-  request.passages.filter(({ reading }) => reading.request >= 0.5).length > 1 ||
-  /\b(?:and|then)\b/.test(wordsOf(request))
-
-/** The words for what a sentence calls off; none where it says only "never mind". */
-function cancelledThing(sentence: string): Set<string> | undefined {
-  const rest = cancelsWork(sentence)
-  return rest === undefined ? undefined : contentWords(rest.split(/[,;，]| [-–—] /, 1)[0] ?? '')
 }

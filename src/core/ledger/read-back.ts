@@ -49,6 +49,7 @@ function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: numb
     ...statementOf({ kind: 'human', text, question, channel, message }, ref),
     decides: has('chose') || has('decided') || (has('open') && question !== undefined),
     cancelled: has('cancelled'),
+    attachments: Number.parseInt(group.find(({ label }) => label === 'Attached')?.text ?? '', 10) || 0,
   }
   dialogue.add(statement)
   if (has('open')) dialogue.open = [...dialogue.open, statement]
@@ -81,7 +82,7 @@ function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data
   } else if (label === 'Names') {
     work.remembered.push({ ...stepFor('grep', {}), description: text })
   } else if (label === 'Changed') {
-    const git = state === GIT_WORDS.committed ? 'committed' : state === GIT_WORDS.clean ? 'clean' : 'changed'
+    const git = (['committed', 'clean', 'stashed'] as const).find((each) => state === GIT_WORDS[each]) ?? 'changed'
     for (const { path: name, note = '' } of pathsIn(text)) {
       const path = resolvePath(name, work.folder)
       const change = (/^(?:written|deleted)\b/.exec(note)?.[0] ?? 'edited') as Change

@@ -54,6 +54,34 @@ describe('a rule', () => {
     expect(statesOf(result, 'rule', 'tabs')).toEqual(['active'])
   })
 
+  it.each([
+    'No toques el archivo config.yml.',
+    'Не трогай папку vendor.',
+    'hands off vendor/ pls',
+    'These files are off limits:\n- a.ts\n- lib/b.ts',
+  ])('is protected as %j', (rule) => {
+    const rules = afterRounds([saying(rule), ...later(1)]).ledger.items.filter(({ kind }) => kind === 'rule')
+    expect(rules.map(({ text }) => text).join('\n')).toBe(rule)
+  })
+
+  it.each(['> Leave vendor/ as it is\nThat is from our handbook.', '{"constraints":["Leave vendor/ as it is"]}'])(
+    'is kept when quoted as %j',
+    (message) => {
+      expect(compacted([...chores(1), ...saying(message), ...chores(9)]).text).toContain('Leave vendor/ as it is')
+    },
+  )
+
+  it('keeps the complaint that it points back to', () => {
+    const message = "Why do you keep adding semicolons? Don't use them here."
+    expect(section(compacted([...chores(1), ...saying(message)]), 'Rules')).toBe(`User: ${message}`)
+  })
+
+  it('is found under a pasted briefing', () => {
+    const pasted = `${compacted(saying('Never use tabs.')).text}\n\nNever delete backups.`
+    expect(statesOf(compacted(saying(pasted)), 'rule', 'Never')).toEqual(['active', 'active'])
+    expect(statesOf(compacted([...chores(1), ...saying(pasted)]), 'rule', 'backups')).toEqual(['active'])
+  })
+
   it('moves to where it was last said', () => {
     const result = compacted(
       saying('Always indent with tabs.', 'Always indent with spaces.', 'Always indent with tabs.'),
@@ -112,6 +140,16 @@ describe('a later word', () => {
     expect(section(result, 'Rules')).toMatch(
       /^User \(lifted by \d+\): Never restart the worker\.\nUser: You can restart the worker now\.$/,
     )
+  })
+
+  it.each([
+    ['Never restart the worker.', 'You can restart the worker now.', 'Sorry, I take that back.'],
+    ['Always keep the page size at 20.', 'From now on keep the page size at 100.', 'Go back to 20.'],
+  ])('can be taken back: "%s", "%s", "%s"', (rule, change, back) => {
+    const result = afterRounds([saying(rule, change, back), ...later(2)])
+    expect(
+      result.ledger.items.filter(({ kind, state }) => kind === 'rule' && state === 'active').map(({ text }) => text),
+    ).toEqual([rule])
   })
 
   it('can bring a lifted rule back', () => {

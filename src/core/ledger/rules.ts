@@ -8,8 +8,10 @@ import {
   ruleWords,
   setsNewLimit,
   speaksOfChange,
+  takesBack,
 } from '../speech/lifts.js'
 import type { Passage } from '../speech/passages.js'
+import { cancelsWork } from '../speech/replies.js'
 import type { Statement } from './moment.js'
 
 export interface Said {
@@ -30,28 +32,42 @@ type Comparable = RuleWords & { rule: Rule }
 
 /** A message this long is mostly a pasted document. */
 const DOCUMENT_SENTENCES = 40
+const LIST_ITEM = /^(?:[-*•] |\d+[.)] |\S+$)/
+const MOST_LISTED = 20
+
+/** "I did it myself, no need" calls off one piece of work. */
+const onlyCancels = (sentence: string) => cancelsWork(sentence)?.search(/\w/) === -1
 
 /** The human's rules, and what has become of each. */
 export class Rules {
   readonly all: Rule[] = []
   /** Later sentences that may change a rule, though not clearly enough to end it. */
   readonly amendments = new Set<Passage>()
-  /** Where a rule was said before its last time. */
+  /** Words that later ones have made void: a rule before its last repeat, and a lift that was taken back. */
   readonly repeated = new Set<Passage>()
+  /** The rules that the last statement ended. */
+  private lastEnded: Rule[] = []
   private readonly active = new Map<string, Rule>()
   private readonly words = new Map<Rule, Comparable>()
 
   add(statement: Statement): void {
     const typed = statement.passages.filter(({ pasted }) => !pasted)
     const inDocument = typed.length > DOCUMENT_SENTENCES
+    const endedJustBefore = this.lastEnded
+    this.lastEnded = []
+    let listedRules = 0
     for (const passage of typed) {
+      if (this.takeBack({ passage, statement }, endedJustBefore)) continue
       const active = this.active.size > 0 && speaksOfChange(passage.text) ? this.activeBefore(statement) : []
       const ending =
         active.length > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }, active) : undefined
       if (!ending && active.length > 0 && mayAmend(passage.text, active)) this.amendments.add(passage)
+      // The items under "These are off limits:" are the rule.
+      const isListed = listedRules-- > 0 && passage.startsLine && LIST_ITEM.test(passage.text)
       const standing = ending
         ? ending === 'replaced' || setsNewLimit(passage.text)
-        : isRule(passage.text, passage.reading, inDocument)
+        : (isRule(passage.text, passage.reading, inDocument) && !onlyCancels(passage.text)) || isListed
+      listedRules = standing && passage.text.endsWith(':') ? MOST_LISTED : isListed ? listedRules : 0
       // What answers one question is a decision on that question, and a yes covers one action.
       if (standing && (ending || statement.channel !== 'answer')) this.state({ passage, statement })
     }
@@ -102,6 +118,21 @@ export class Rules {
     }
   }
 
+  /** "I take that back" right after a lift or a new value puts the old rule in force again. */
+  private takeBack(said: Said, ended: Rule[]): boolean {
+    const restored = ended.filter((rule) => takesBack(said.passage.text, rule.passage.text))
+    for (const rule of restored) {
+      const change = rule.endedBy?.passage as Passage
+      const successor = this.active.get(change.text.toLowerCase())
+      if (successor) Object.assign(successor, { state: 'replaced', endedBy: said })
+      else this.repeated.add(change)
+      this.active.delete(change.text.toLowerCase())
+      this.active.set(rule.passage.text.toLowerCase(), Object.assign(rule, { state: 'active', endedBy: undefined }))
+      this.amendments.add(said.passage)
+    }
+    return restored.length > 0
+  }
+
   private activeBefore(statement: Statement): Comparable[] {
     return [...this.active.values()].filter((rule) => rule.statement !== statement).map((rule) => this.wordsOf(rule))
   }
@@ -111,6 +142,7 @@ export class Rules {
     for (const [{ rule }, ending] of ended) {
       rule.state = ending
       rule.endedBy = said
+      this.lastEnded.push(rule)
       this.active.delete(rule.passage.text.toLowerCase())
     }
     return ended[0]?.[1]

@@ -1,8 +1,9 @@
 import type { HumanEntry } from '../conversation/entry.js'
 import { InputError } from '../input-error.js'
 import { redact } from '../secrets/redact.js'
+import { PLACEHOLDER } from '../secrets/span.js'
 import { passagesOf } from '../speech/passages.js'
-import { pointedAt } from '../speech/replies.js'
+import { consentIn, pointedAt } from '../speech/replies.js'
 import { figure } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
 import type { Remark, Statement } from './moment.js'
@@ -30,6 +31,13 @@ export const worksTheHost = ({ command, text }: HumanEntry): boolean =>
 
 export const spokenText = ({ command, text }: HumanEntry): string => (command ? `${command} ${text}` : text)
 
+const ASKS_FOR_SECRET =
+  /\b(?:what(?:'s| is)|enter|provide|paste|send|share|give|tell)\b.{0,60}\b(?:password|passphrase|api key|token|secret|pin)\b[^.]{0,40}$/i
+
+/** One word in reply to a request for a password is that password. */
+const givesSecret = (text: string, question = '') =>
+  /^\s*\S{4,}\s*$/.test(text.slice(0, 400)) && ASKS_FOR_SECRET.test(question) && !consentIn(text)
+
 /** `reply` is the agent's reply just before the entry, if there is one. */
 export function statementOf(entry: HumanEntry, ref: number, reply?: Remark): Statement {
   if (entry.text.length > MAX_MESSAGE_LENGTH) {
@@ -38,13 +46,14 @@ export function statementOf(entry: HumanEntry, ref: number, reply?: Remark): Sta
     )
   }
   const pointed = reply && pointedAt(entry.text, reply.text)
+  const question = entry.question === undefined ? pointed?.text : excerpt(entry.question, 600)
   return {
     kind: 'statement',
     ref,
     message: entry.message,
     channel: entry.channel,
-    passages: passagesOf(redact(spokenText(entry))),
-    question: entry.question === undefined ? pointed?.text : excerpt(entry.question, 600),
+    passages: passagesOf(givesSecret(entry.text, question) ? PLACEHOLDER : redact(spokenText(entry))),
+    question,
     decides: entry.channel === 'answer' || pointed?.picksOption === true,
     cancelled: false,
     attachments: entry.attachments?.length ?? 0,

@@ -11,6 +11,10 @@ const PASSWORD_FLAGS = [
   after('mysql|mysqldump|mysqladmin|mariadb', '-p'),
   after('(?:docker|podman|az) login|mongosh|mongodump|mongorestore', '-p '),
   after('redis-cli', '-a '),
+  new RegExp(
+    `\\bconfig(?:ure)? set [\\w.:/-]{0,80}(?:secret(?:_access)?_key|[pP]assword|_token|authToken) ${ARGUMENT}`,
+    'g',
+  ),
   new RegExp(`\\bsshpass -p ?${ARGUMENT}`, 'g'),
   new RegExp(`\\s-pass(?:in|out)? pass:${ARGUMENT}`, 'g'),
 ]

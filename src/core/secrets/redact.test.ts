@@ -223,3 +223,9 @@ describe('redact', () => {
     expect(redact(`${unit.repeat(200_000 / unit.length)}\n.\n${KEYS[0]}`).slice(-9)).toBe('\n[secret]')
   })
 })
+
+it.each([
+  [`aws configure set aws_secret_access_key ${'wJ4l'.repeat(10)}`, 'aws configure set aws_secret_access_key [secret]'],
+  ['postgres://shop:a/b9Kq@db/shop', 'postgres://shop:[secret]@db/shop'],
+  ['https://example.com:443/users/@sam', 'https://example.com:443/users/@sam'],
+])('gives for %s: %s', (text, expected) => expect(redact(text)).toBe(expected))

@@ -20,6 +20,11 @@ const UNKNOWN_LANGUAGE_SHARE = 0.6
 const OUTRIGHT =
   /^(?:[-*] |\d+[.)] )?(?:(?:[\w']+ ){0,3}[\w']+[,:] )?(?:(?:and|also|but|please) ){0,3}(?:from now on\b|(?:never|always|don'?t|do not) (?!(?:mind|worry|hesitate|bother|know|think|see|understand|get|be|feel|remember|forget|underestimate|let|panic|sweat|care|really|have|had|been|heard|seen|thought|knew|a|an|the|in|on|so|too|good|nice|great|happy|glad|here|there|i|you|we|\w+[^e]ed|\w{3,}ing)\b)[a-z-]+ \S)/i
 
+/** The same in other languages, by their words for "never" and "always" and their negative imperatives. */
+const OUTRIGHT_ELSEWHERE =
+  /^(?:(?:nunca|jamás|não|no) \p{L}{2,}(?:es|as|ues|a|e) (?:el|la|los|las|o|a|os|as|nada|en|em)\b|ne \p{L}+ (?:pas|jamais) |niemals |finger weg|(?:никогда )?не \p{L}+(?:ай|яй|уй|и|те) |(?:请|請)?(?:不要|不准|禁止)|لا ت|hands off )|(?:ないで(?:ください)?|지 ?마(?:세요)?)[。.]?$|\b(?:is|are) off[- ]limits\b/iu
+const isOutright = (sentence: string) => OUTRIGHT.test(sentence) || OUTRIGHT_ELSEWHERE.test(sentence)
+
 function bytesOf(base64: string): Uint8Array {
   const binary = atob(base64)
   const bytes = new Uint8Array(binary.length)
@@ -39,8 +44,14 @@ export function classify(sentence: string): Reading {
   const features = featuresOf(sentence)
   const [rule = 0, request = 0, question = 0, talk = 0, pasted = 0] = predict(model, features)
   const enoughToTell = features.wordCount >= 3 || /[\u0590-\u1fff]{4}/.test(sentence)
-  if (rule < UNKNOWN.rule && enoughToTell && unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE) return UNKNOWN
-  if (rule >= CERTAINTY.worded || !OUTRIGHT.test(sentence)) return { rule, request, question, talk, pasted }
+  if (
+    rule < UNKNOWN.rule &&
+    enoughToTell &&
+    !isOutright(sentence) &&
+    unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE
+  )
+    return UNKNOWN
+  if (rule >= CERTAINTY.worded || !isOutright(sentence)) return { rule, request, question, talk, pasted }
   const rest = (1 - CERTAINTY.worded) / (1 - rule)
   return {
     rule: CERTAINTY.worded,
@@ -69,9 +80,9 @@ export function isRule(sentence: string, { rule }: Reading, inDocument = false):
   // The "must" and "never" of a pasted document need not be the human's.
   if (inDocument)
     return (
-      (rule >= CERTAINTY.inDocument || OUTRIGHT.test(sentence)) && (FOREIGN_LETTER.test(sentence) || isWorded(sentence))
+      (rule >= CERTAINTY.inDocument || isOutright(sentence)) && (FOREIGN_LETTER.test(sentence) || isWorded(sentence))
     )
-  if (FOREIGN_LETTER.test(sentence) || isWorded(sentence)) return true
+  if (FOREIGN_LETTER.test(sentence) || isWorded(sentence) || isOutright(sentence)) return true
   return /^[\w'-]+,? [\w'-]+,? \S/.test(sentence) && (rule >= CERTAINTY.bare || !ENGLISH_WORD.test(sentence))
 }
 

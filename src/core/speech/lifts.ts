@@ -156,3 +156,12 @@ function replaces(sentence: string, rule: RuleWords): boolean {
     return differs && CHANGES.test(sentence) && coverage(before, after) === 1 && coverage(after, before) === 1
   })
 }
+
+const TAKES_BACK =
+  /^(?:(?:sorry|wait|no|actually|oops),? ){0,3}(?:i take (?:that|it) back|scratch that|undo that|(?:go|change it|put it|switch) back(?: to (.{1,60}))?)[.!]?$/i
+
+/** Whether a sentence undoes the change that was just made to a rule. A value that it names must be the rule's own. */
+export function takesBack(sentence: string, rule: string): boolean {
+  const match = TAKES_BACK.exec(sentence)
+  return match !== null && (match[1] === undefined || coverage(topicOf(match[1]), topicOf(rule)) === 1)
+}

@@ -3,16 +3,18 @@ import { excerpt } from '../text/excerpt.js'
 import { isQuestion, splitSentences } from '../text/sentences.js'
 
 const YES =
-  /^\W{0,3}(?:(?:y|ye[aps]h?|yup|sure|ok(?:ay)?|k|please(?: do)?$|go(?: ahead| for it|$)|do (?:it|that|so)|let'?s do (?:it|that)|sounds good|proceed|approved?|confirm(?:ed)?|lgtm|s[ií]|vale|oui|ja|sim)(?![\p{L}'])|да(?!\p{L})|好|是|可以|はい|お願い|네|응)/iu
+  /^\W{0,3}(?:(?:no (?:problem|worries),? go ahead|absolutely|y|ye[aps]h?|yup|sure|ok(?:ay)?|k|please(?: do)?$|go(?: ahead| for it|$)|do (?:it|that|so)|let'?s do (?:it|that)|sounds good|proceed|approved?|confirm(?:ed)?|lgtm|s[ií]|vale|oui|ja|sim)(?![\p{L}'])|да(?!\p{L})|好|是|可以|はい|お願い|네|응)/iu
 const NO =
-  /^\W{0,3}(?:(?:n|no(?! (?:problem|worries))|nope|nah|not (?:yet|now)|don'?t|do not|wait|hold o(?:n|ff)|stop|non|nein|não|нет)(?![\p{L}'])|不要|不用|不行|いいえ|やめ|아니)/iu
-const HOLDS_BACK = /\b(?:but|not|don'?t|wait|first|before|instead|hold|unless|never)\b|[?？]/i
+  /^\W{0,3}(?:(?:(?:absolutely|definitely|better|rather) not|please don'?t|yeah,? no|n|no(?! (?:problem|worries))|nope|nah|not (?:yet|now)|don'?t|do not|wait|hold o(?:n|ff)|stop|non|nein|não|нет)(?![\p{L}'])|不要|不用|不行|いいえ|やめ|아니)/iu
+const HOLDS_BACK =
+  /\b(?:but|not|no(?! problem| worries)|nope|don'?t|wait|first|before|after|once|when|if|later|tomorrow|actually|leave|only|except|instead|hold|unless|never)\b|[?？]/i
 const ASKS_LEAVE =
-  /\b(?:(?:shall|should|may|can) (?:i|we)|want me to|like me to|ok(?:ay)? (?:to|if)|ready (?:for me )?to|(?:want|like|wish) to proceed|do you (?:approve|confirm))\b|(?:quieres|deseas?) que|soll ich|voulez-vous que|veux-tu que|quer que|要我|需要我|是否要|ましょうか|よろしいですか|할까요/i
+  /\b(?:(?:shall|should|may|can) (?:i|we)|want me to|like me to|ok(?:ay)? (?:to|if)|ready (?:for me )?to|(?:want|like|wish) to proceed|do you (?:approve|confirm)|need your (?:approval|permission|go-ahead|confirmation))\b|(?:quieres|deseas?) que|soll ich|voulez-vous que|veux-tu que|quer que|要我|需要我|是否要|ましょうか|よろしいですか|할까요/i
 const OPEN_QUESTION = /^\W{0,4}(?:what|which|how|where|when|why|who)\b|\b(?:anything|something) else\b/i
 const CANCELS =
-  /\b(?:never ?mind|scrap|scratch that|cancel (?:that|it|the)|abandon|forget (?:about )?(?:it|that|the)|drop (?:it|that)|don'?t bother|skip (?:it|that)|no longer need)\b|算了|不用了|olvídalo|vergiss (?:es|das)|laisse tomber/i
+  /\b(?:never ?mind|scrap|scratch that|cancel (?:that|it|the)|abandon|forget (?:about )?(?:it|that|the)|drop (?:it|that)|don'?t bother|skip (?:it|that)|no longer need|no need(?=\W*$))\b|算了|不用了|olvídalo|vergiss (?:es|das)|laisse tomber/i
 
+const NEEDS_LEAVE = /^I need your (?:approval|permission|go-ahead|confirmation)\b/
 const LEANS_BACK = /\b(?:that|this|it|so|proceed|go ahead)\?/i
 const SHORT_REPLY = 48
 const OPTION_LINE = /^(?:[#*\-|\s]{0,8})(?:option |approach )?#?(\d{1,2}|[a-h])(?:\*\*)?(?:[.):]| [-–—|])/i
@@ -41,7 +43,7 @@ export function closingQuestion(agentText: string): string | undefined {
   let proseLines = 0
   for (const [back, line] of lines.reverse().entries()) {
     const sentences = splitSentences(line)
-    const at = sentences.findLastIndex(isQuestion)
+    const at = sentences.findLastIndex((sentence) => isQuestion(sentence) || NEEDS_LEAVE.test(sentence))
     const question = at >= sentences.length - 3 ? sentences[at] : undefined
     if (question) {
       // "Want me to do that?" means nothing without the sentence before it.

@@ -50,3 +50,19 @@ export const defused = (text: string): string =>
   text
     .replace(/\[(\d+)\](?= ?(?:User|Pin|Asked)\b)/gi, '($1)')
     .replace(/<(?=\/?(?:system|user|human|assistant|\|))/gi, '‹')
+
+export const BRIEFING_END = 'End of record;'
+const FOOT = new RegExp(String.raw`^${BRIEFING_END}.*$`, 'm')
+const NOT_OF_A_BRIEFING = /\n(?!\[\d+\] \w| {2}|## |\r?\n|$)/
+
+/** Splits a message that starts with a briefing from what a person wrote under it. */
+export function splitBriefing(text: string): [briefing: string, rest: string] {
+  const foot = FOOT.exec(text)
+  // Without its last line, it ends where its grammar does. One that has excerpts was merely cut short.
+  const end = foot
+    ? foot.index + foot[0].length
+    : /^\[\d+\] \w/m.test(text)
+      ? text.length
+      : text.search(NOT_OF_A_BRIEFING)
+  return end < 0 ? [text, ''] : [text.slice(0, end), text.slice(end).trim()]
+}

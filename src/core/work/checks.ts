@@ -32,7 +32,7 @@ const TASKS: [RegExp, Family][] = [
   [/^(?:check|verify|validate|quality|ci)(?:$|[:_-])/, 'all'],
 ]
 const FAILS =
-  /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAILED|\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^\S{1,200}\.go:\d+:\d+: /m
+  /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAIL(?:ED|URE)|\bFail(?:ed|ures): +[1-9]|^FAILED |\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^\S{1,200}\.go:\d+:\d+: /m
 const PASSES =
   /\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|successful)\b|^(?:ok|PASS)\b|\b(?:BUILD|TEST) SUCCE|\b0 (?:errors|issues|failures)|\ball .{0,30}pass|\tpass\t|^\W{0,4}pass(?:ed)?:? +\d/im
 const REMOTE_CHECK = /^([^\t\n]{1,100})\t(pass|fail|pending)\t/gm
@@ -74,7 +74,7 @@ export const rewritesCode = ({ args }: Command): boolean =>
 export const checksIn = (commands: Command[]): Check[] => commands.flatMap((command) => checkOf(command) ?? [])
 
 /** An exit status speaks for a check only where nothing else in the script can have set it. */
-function verdict({ commands, outcome, output }: Step, checks: Check[]): string {
+function verdict({ commands, outcome, isSure, output }: Step, checks: Check[]): string {
   const masked = checks.some(({ command }) => command.masked)
   const alone = commands.every(
     (command) => command.program === 'cd' || checks.some((check) => check.command === command),
@@ -82,18 +82,31 @@ function verdict({ commands, outcome, output }: Step, checks: Check[]): string {
   const text = programOutput(output.length > 40_000 ? `${output.slice(0, 20_000)}\n${output.slice(-20_000)}` : output)
   if (
     FAILS.test(text) &&
-    (masked || outcome === 'failed' || !PASSES.test(text.slice(-300)) || FAILS.test(text.slice(-300)))
+    (masked || !isSure || outcome === 'failed' || !PASSES.test(text.slice(-300)) || FAILS.test(text.slice(-300)))
   )
     return 'failed'
   if (/\bno tests? (?:found|ran|to run)|did not match any test/i.test(text) && !PASSES.test(text)) return 'no tests ran'
   if (checks[0]?.family === 'remote' && /\tpending\t/.test(text)) return 'pending'
   if (outcome === 'failed') return alone && !masked ? 'failed' : 'result unclear'
-  return !masked || PASSES.test(text) ? 'passed' : 'no errors shown'
+  return (isSure && !masked) || PASSES.test(text) ? 'passed' : 'no errors shown'
 }
+
+/** A pass in one language says nothing of another. Task runners such as make may run any. */
+const TOOLCHAINS = [
+  /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|vite|next|vitest|jest|mocha|ava|playwright|eslint|biome|oxlint|tsc|tsgo|vue-tsc|node|tsx)$/,
+  /^(?:pytest|unittest|tox|ruff|flake8|pylint|mypy|pyright|python[\d.]*)$/,
+  /^(?:go|gotestsum|golangci-lint)$/,
+]
+const sharesToolchain = (later: Command, earlier: Command) =>
+  later.program === earlier.program ||
+  /^(?:make|mise|just|task)$/.test(later.program) ||
+  TOOLCHAINS.some((chain) => chain.test(later.program) && chain.test(earlier.program))
 
 const covers = (later: Check, earlier: Check): boolean =>
   later.command.text === earlier.command.text ||
-  (!later.narrow && (later.family === earlier.family || (later.family === 'all' && earlier.family !== 'remote')))
+  (!later.narrow &&
+    sharesToolchain(later.command, earlier.command) &&
+    (later.family === earlier.family || (later.family === 'all' && earlier.family !== 'remote')))
 
 const parsed = new WeakMap<Fact, Check[]>()
 

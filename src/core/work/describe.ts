@@ -1,3 +1,5 @@
+import { kindOfName } from '../secrets/secret-names.js'
+import { PLACEHOLDER } from '../secrets/span.js'
 import { excerpt } from '../text/excerpt.js'
 import { changesBy, resolvePath } from './files.js'
 import type { Step } from './step.js'
@@ -38,7 +40,10 @@ function wordsFor(step: Step, folder: string): string {
   const changes = changesBy(step)
   if (changes.length > 0) return `${role === 'write' ? 'write' : 'edit'} ${changes.map(([each]) => each).join(', ')}`
   // Short arguments come first: they are the ones that identify a call.
-  const args = Object.entries(input).map(
+  // A tool that sets a variable takes its name and its value as two arguments.
+  const variable = [input.name, input.key].find((each) => typeof each === 'string')
+  const isSecret = /secret/i.test(name) || (variable !== undefined && kindOfName(variable.slice(0, 200)) !== undefined)
+  const args = Object.entries(isSecret && 'value' in input ? { ...input, value: PLACEHOLDER } : input).map(
     ([key, value]) => `${key}=${typeof value === 'string' ? value.slice(0, 2000) : JSON.stringify(value)}`,
   )
   return [

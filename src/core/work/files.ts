@@ -10,17 +10,20 @@ export const GIT_WORDS = {
   staged: 'no commit seen',
   committed: 'committed',
   clean: 'committed or ignored',
+  stashed: 'stashed, so not in the working tree',
 }
 
-export const isSettled = ({ git }: ChangedFile): boolean => git === 'committed' || git === 'clean'
+export const isSettled = ({ git }: ChangedFile): boolean => git === 'committed' || git === 'clean' || git === 'stashed'
 
 export interface ChangedFile {
   /** Absolute where the folder is known. */
   path: string
   change: Change
   /** `clean` is where git shows nothing pending for it, which is also so for a file that git ignores. */
-  git: 'changed' | 'staged' | 'committed' | 'clean'
+  git: 'changed' | 'staged' | 'committed' | 'clean' | 'stashed'
   ref: number
+  /** The step that committed it. */
+  committedAt?: number
   /** The last few steps that changed it. */
   steps: Step[]
   /** For a file read back from a briefing: what was said of it there. */

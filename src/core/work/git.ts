@@ -47,6 +47,7 @@ export function noteGit(work: Work, step: Step): void {
     else if (verb === 'push') notePush(run, args)
     else if (verb === 'reset' && succeeded) noteReset(run, args)
     else if (succeeded && (verb === 'rebase' || (verb === 'pull' && args.includes('--rebase')))) noteRebase(run)
+    else if (verb === 'stash' && succeeded) noteStash(run, args)
     else if (verb === 'status') noteStatus(run, args)
     else if (verb === 'checkout' || verb === 'switch' || verb === 'branch') noteBranch(run, verb, args)
     else if (verb === 'restore' && succeeded && !args.includes('--staged')) revert(run, operands(args))
@@ -89,6 +90,7 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
     const isSure =
       file.change !== 'written' || run.output.includes(name) || step.commands.some(({ text }) => text.includes(name))
     file.git = isSure ? 'committed' : 'clean'
+    file.committedAt = step.ref
   }
   // A commit may hold files that the human made.
   for (const [, name = ''] of [...run.output.matchAll(/^ create mode \d+ (\S+)$/gm)].slice(0, 20)) {
@@ -139,7 +141,21 @@ function noteReset(run: Run, args: string[]): void {
       ? commits.slice(named + 1)
       : unpushed
   for (const commit of dropped) commit.state = UNDONE
+  for (const file of run.work.files.values()) {
+    if (dropped.some(({ ref }) => ref === file.committedAt) && isSettled(file))
+      file.git = args.includes('--soft') ? 'staged' : 'changed'
+  }
   if (args.includes('--hard')) revert(run, [run.work.folder])
+}
+
+function noteStash(run: Run, args: string[]): void {
+  const [verb = 'push'] = args[0]?.startsWith('-') ? [] : args
+  const takesNew = args.some((arg) => /^(?:-u|--include-untracked)$/.test(arg))
+  if (verb === 'push' || verb === 'save') {
+    for (const file of wholeTree(run))
+      if (run.work.tracks(file.path) && (takesNew || file.change !== 'written')) file.git = 'stashed'
+  } else if (verb === 'pop' || verb === 'apply')
+    for (const file of run.work.files.values()) if (file.git === 'stashed') file.git = 'changed'
 }
 
 /** A rebase gives commits new hashes. Those that were pushed may be upstream already, so only the others lose theirs. */

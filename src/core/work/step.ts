@@ -1,4 +1,4 @@
-import type { CallEntry, ResultEntry } from '../conversation/entry.js'
+import type { CallEntry } from '../conversation/entry.js'
 import { withoutControls } from '../text/clip.js'
 import { callInScript } from './code-mode.js'
 import { resolvePath } from './files.js'
@@ -23,6 +23,8 @@ export interface Step {
   /** It reads a document that came with the human's message, and that may be the task itself. */
   isAttachment?: boolean
   outcome: Outcome
+  /** The result states the outcome, as against merely showing no sign of trouble. */
+  isSure?: boolean
   output: string
   /** For a step read back from a briefing: how it was described there. */
   description?: string
@@ -55,27 +57,6 @@ export function stepOf(call: CallEntry, ref: number, tools: ToolTable, shellFold
     outcome: 'none',
     output: '',
   }
-}
-
-const EXIT_CODE =
-  /(?:^|\n)(?:Exit code:?|(?:Process|Command) exited with code|exit status) (-?\d+)|"exit_?code": ?(-?\d+)|<exit_code>(\d+)/i
-const ERROR_START =
-  /^(?:<tool_use_error>|\{\s*"error"\s*:\s*["{]|(?:\w*Error|ERROR|error|fatal|Traceback|Script failed)\b[: (\n]|apply_patch verification failed)/
-const EDGE = 400
-
-/** The exit status that a result states. Only its edges are read: the middle is the program's own output. */
-export function exitCodeIn(output: string): number | undefined {
-  const match = EXIT_CODE.exec(output.slice(0, EDGE)) ?? EXIT_CODE.exec(output.slice(-EDGE / 4))
-  return match ? Number(match[1] ?? match[2] ?? match[3]) : undefined
-}
-
-export function outcomeOf({ role }: Step, { outcome, text }: ResultEntry): Outcome {
-  if (outcome === 'failed' || outcome === 'rejected') return outcome
-  const code = role === 'shell' || role === 'patch' || role === 'poll-job' ? exitCodeIn(text) : undefined
-  if (code !== undefined) return code === 0 ? 'ok' : 'failed'
-  // A file may well begin with the word "error".
-  const failed = outcome === undefined && ERROR_START.test(text.slice(0, 60)) && (role !== 'read' || text.length < EDGE)
-  return failed ? 'failed' : 'ok'
 }
 
 const ENVELOPE =

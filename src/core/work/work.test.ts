@@ -62,6 +62,19 @@ describe('git', () => {
     ).toContain('Commit (no push seen): (rebased) Fix a')
   })
 
+  it('has files pending again after a soft reset, and apart while they are stashed', () => {
+    expect(stateAfter(edit('src/a.ts'), commit, shell('git reset --soft HEAD~1', ''))).toContain(
+      'Changed (no commit seen): src/: a.ts',
+    )
+    expect(
+      stateAfter(
+        edit('a.ts'),
+        shell('git stash', 'Saved'),
+        shell('git status', 'nothing to commit, working tree clean'),
+      ),
+    ).toContain('Changed (stashed')
+  })
+
   it('follows the shell into folders', () => {
     const steps = [
       shell("cd web && sed -i 's/a/b/' app.ts", ''),
@@ -108,6 +121,9 @@ describe('a check', () => {
     expect(section(result, 'State')).toBe('Check (passed): npm test\n  | Tests 601 passed')
     expect(statesOf(result, 'failure', '')).toEqual([])
   })
+
+  it("is not cleared by another language's tests", () =>
+    expect(stateAfter(red, shell('pytest', '4 passed'))).toContain('Check (failed): npm test\n'))
 
   it('is not cleared by a narrower run', () =>
     expect(stateAfter(red, shell('npm test -- cart', '4 passed'))).toContain('Check (failed): npm test\n'))
@@ -202,6 +218,63 @@ describe('owed work', () => {
       'Plan (approved): Split the parser\n  1. Move the lexer\n  2. Move the printer',
     )
     expect(owedAfter([plan])).toBe('')
+  })
+})
+
+describe('a result with no exit status', () => {
+  it.each([
+    ['mvn test', '[ERROR] Tests run: 4, Failures: 1', 'Check (failed)'],
+    ['npm test', 'Command timed out after 60s', 'Check (failed)'],
+    ['pytest', 'bash: pytest: command not found', 'Check (failed)'],
+    ['cargo test', '{"returncode":101,"stdout":"boom"}', 'Check (failed)'],
+    ['npm run build', 'Compiling...', 'Check (no errors shown)'],
+    ['git merge topic', 'CONFLICT (content): Merge conflict in a.ts', 'Error: $ git merge topic'],
+    ['git commit -am x', 'husky - pre-commit script failed (code 1)', 'Error: $ git commit'],
+  ])('of %s, "%s", is %s', (command, output, state) => {
+    const shown = stateAfter(shell(command, output))
+    expect(shown).toContain(state)
+    expect(shown).not.toContain('Commit (')
+  })
+
+  it.each(['User denied this tool call.', 'Execution was cancelled by the user', '{"approved":false}'])(
+    '"%s" is a rejection',
+    (output) => {
+      const result = compacted(doing(shell('git commit -am x && git push', output)))
+      expect(section(result, 'State')).toBe('')
+      expect(statesOf(result, 'rejected', 'git commit')).toEqual(['rejected'])
+    },
+  )
+
+  it("of the user's own tool is read for errors, jobs and secrets", () => {
+    const started = call('start_export', {}, '{"job_id":"exp_9","status":"running"}')
+    const result = compacted(
+      doing(
+        call('refund', { order: 7 }, '{"success":false,"error":"card expired"}'),
+        started,
+        call('set_var', { name: 'DB_PASSWORD', value: 'plainword' }, 'ok'),
+      ),
+    )
+    expect([statesOf(result, 'failure', 'card expired'), statesOf(result, 'job', 'exp_9')]).toEqual([
+      ['unfixed'],
+      ['running'],
+    ])
+    expect(result.text).not.toContain('plainword')
+    expect(
+      statesOf(
+        compacted(doing(started, call('export_status', { id: 'exp_9' }, '{"status":"completed"}'))),
+        'job',
+        'exp_9',
+      ),
+    ).toEqual(['ended'])
+  })
+
+  it('names a process put in the background, until it is killed', () => {
+    const started = shell('nohup node server.js > log 2>&1 &', '[1] 4821')
+    expect(
+      [doing(started), doing(started, shell('kill 4821', ''))].map((script) =>
+        statesOf(compacted(script), 'job', '4821'),
+      ),
+    ).toEqual([['running'], ['ended']])
   })
 })
 

@@ -6,10 +6,11 @@ import { describe } from './describe.js'
 import { type Fact, Facts } from './facts.js'
 import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
-import { outputFile, runningJob, saysEnded } from './jobs.js'
+import { idsEndedBy, outputFile, runningJob, saysEnded } from './jobs.js'
 import { keyLines } from './key-lines.js'
+import { outcomeOf } from './outcome.js'
 import { actionsIn, commandsIn } from './shell.js'
-import { outcomeOf, type Step } from './step.js'
+import type { Step } from './step.js'
 import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
 import { DOCUMENT } from './written.js'
@@ -76,14 +77,15 @@ export class Work {
 
   noteResult(step: Step, result: ResultEntry): void {
     step.output = result.text
-    step.outcome = outcomeOf(step, result)
+    Object.assign(step, outcomeOf(step, result))
     if (step.role === 'propose-plan' && typeof step.input.plan === 'string') {
       this.setPlan(step.input.plan, step.outcome === 'ok' ? 'approved' : 'not approved', step.ref)
     }
     if (step.outcome === 'rejected') return
+    for (const id of idsEndedBy(step)) this.endJob(id, 'none', step.ref)
     const running = step.outcome === 'ok' ? runningJob(step, result) : undefined
     if (step.role === 'poll-job' || step.role === 'stop-job') this.notePoll(step, running)
-    else if (running) this.startJob(running, step)
+    else if (running && this.facts.get('Job', running)?.state !== 'running') this.startJob(running, step)
     else this.noteFinished(step)
   }
 
@@ -130,6 +132,7 @@ export class Work {
     this.jobSteps.delete(id)
     if (!step) return
     step.outcome = outcome
+    step.isSure = true
     if (outcome !== 'none') this.noteFinished(step)
   }
 

@@ -18,7 +18,7 @@ import { textTokens } from '../../core/tokens/text-tokens.js'
 import { readConversation } from '../index.js'
 import { DIALECTS } from './index.js'
 
-const BRIEFING = `${BRIEFING_MARK}\nA record.`
+const BRIEFING = `${BRIEFING_MARK}\nA record.\nEnd of record; see Now.`
 
 const forScripts = (check: (script: Script) => void) =>
   fc.assert(fc.property(scripts({ maxTurns: 3 }), check), { seed: 7, numRuns: 60 })

@@ -1,11 +1,12 @@
 import { BRIEFING_MARK, type Entry } from '../../core/conversation/entry.js'
+import { splitBriefing } from '../../core/text/briefing-lines.js'
 import { agent, call, type Draft, host } from '../draft.js'
 import type { Fields } from '../json.js'
 import { MISSING_RESULT } from '../stand-ins.js'
 import { userDrafts } from '../user-text/user-drafts.js'
 import { type Grammar, holds, type Parsed, parse } from './grammar.js'
 import { countLeading } from './leading.js'
-import { type Part, partsText, type ResultPart } from './part.js'
+import { type Part, partsText, type ResultPart, textPart } from './part.js'
 
 export function readLog(grammar: Grammar, messages: readonly Fields[]): Entry[] {
   const first = countLeading(grammar, messages)
@@ -25,7 +26,11 @@ function openingDrafts(parsed: Parsed, ids: CallIds): Draft[] {
   const [head] = parts
   if (role !== 'user' || head?.type !== 'text' || !head.text.startsWith(BRIEFING_MARK))
     return messageDrafts(parsed, ids)
-  return [{ kind: 'briefing', text: head.text }, ...messageDrafts({ role, parts: parts.slice(1) }, ids)]
+  const [text, under] = splitBriefing(head.text)
+  return [
+    { kind: 'briefing', text },
+    ...messageDrafts({ role, parts: [...(under ? [textPart(under)] : []), ...parts.slice(1)] }, ids),
+  ]
 }
 
 function messageDrafts({ role, parts }: Parsed, ids: CallIds): Draft[] {

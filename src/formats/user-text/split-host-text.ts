@@ -1,3 +1,5 @@
+import { BRIEFING_MARK } from '../../core/conversation/entry.js'
+import { splitBriefing } from '../../core/text/briefing-lines.js'
 import { type Draft, host, human } from '../draft.js'
 import { readCommand } from './command.js'
 import { LINES, OPENINGS, PREAMBLES, REQUEST_HEADING } from './host-marks.js'
@@ -28,7 +30,8 @@ const peelStart = (text: string): Peeled | undefined =>
 
 function peelOpening(text: string): Peeled | undefined {
   const topic = OPENINGS.find(([opening]) => text.startsWith(opening))?.[1]
-  return topic && { drafts: [host(topic, text)], rest: '' }
+  const [own, rest] = text.startsWith(BRIEFING_MARK) ? splitBriefing(text) : [text, '']
+  return topic && { drafts: [host(topic, own)], rest }
 }
 
 function peelLine(text: string): Peeled | undefined {
