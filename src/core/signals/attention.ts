@@ -39,6 +39,7 @@ const BONUS = { file: 0.9, commit: -1.2, topic: 0.8 }
 const BASELINE = -5.3
 /** A mention counts half after this many steps. */
 const HALF_LIFE = 30
+export const fading = (stepsAgo: number): number => 1 / (1 + stepsAgo / HALF_LIFE)
 /** How many steps back, and how far into a text, names are looked for. Further back gained nothing. */
 const HORIZON = { steps: 250, outputs: 120, reads: 6, characters: 3000, reports: 12_000 }
 
