@@ -29,7 +29,7 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
   draftWorkingSet(draft, scene)
   draftOwed(draft, scene)
 
-  const blocks = inReadingOrder(draft.blocks, scene.turnsAgo)
+  const blocks = inReadingOrder(draft.blocks, scene)
   // Past a point, more of an agent's old work only buries what matters. A larger budget moves that point.
   const floor = scene.hasTools ? Math.min(1, DEFAULT_ROOM / scene.budget) * VALUE.filler : 0
   const pieces = draft.pieces.filter(({ value, quotas }) => value >= floor || (quotas && !quotas.includes('oldWork')))

@@ -12,6 +12,7 @@ export interface Frame {
   foot: string
   /** What Now holds from before this reference is set apart. */
   turnStart: number
+  isNewestFirst: boolean
 }
 
 const PREAMBLE =
@@ -26,6 +27,7 @@ export function frameOf(scene: Scene, lastRef: number): Frame {
     head: [briefingTitle(lastRef), PREAMBLE, ...(focus ? [`Focus: ${focus}`] : [])].join('\n'),
     standing: [whoseMove(scene), progressOnList(scene) ?? [], looseEnds(scene)].flat().join(' '),
     turnStart: scene.turnStart,
+    isNewestFirst: scene.hasTools,
     // The model reads this last, so it points back to the work in hand.
     foot: `${BRIEFING_END} ${scene.hasTail ? 'the newest messages follow' : 'see Now for where you are'}.`,
   }

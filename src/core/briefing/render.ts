@@ -12,7 +12,7 @@ export const HEADINGS: Record<Section, string> = {
   rules: '## Rules and decisions',
   owed: '## Owed',
   state: '## State',
-  history: '## History (newest turn first, all answered; a yes covered one action)',
+  history: '## History (all answered; a yes covered one action)',
   working: '## Working set',
   unseen: '## Results that you have not seen yet',
 }
@@ -56,16 +56,18 @@ function renderBlock(block: Block, chosen: ReadonlySet<Segment>): string | undef
   return text !== undefined && skipped?.flow === 'mark' && text.includes(INDENT) ? `${text}${INDENT}| …` : text
 }
 
-/** Turns run newest first, so that a final word is read before the theories that it overturned. */
-export function inReadingOrder(blocks: readonly Block[], turnsAgo: Scene['turnsAgo']): Block[] {
+/** Turns of work run newest first, so that a final word is read before the theories that it overturned. Talk runs in order. */
+export function inReadingOrder(blocks: readonly Block[], { turnsAgo, hasTools }: Scene): Block[] {
   const isTimeline = ({ section }: Block) => section === 'now' || section === 'history'
-  const timeline = blocks.filter(isTimeline).map((block) => ({ block, age: turnsAgo(block.ref) }))
+  const timeline = blocks
+    .filter(isTimeline)
+    .map((block) => ({ block, age: hasTools || block.section === 'now' ? turnsAgo(block.ref) : 0 }))
   timeline.sort((a, b) => a.age - b.age || a.block.ref - b.block.ref)
   return [...timeline.map(({ block }) => block), ...blocks.filter((block) => !isTimeline(block))]
 }
 
 export function render(
-  { head, standing, foot, turnStart }: Frame,
+  { head, standing, foot, turnStart, isNewestFirst }: Frame,
   blocks: readonly Block[],
   chosen: ReadonlySet<Segment>,
 ): string {
@@ -80,8 +82,11 @@ export function render(
     }
     sections.get(block.section)?.push(text)
   }
+  const headings = isNewestFirst
+    ? { ...HEADINGS, history: HEADINGS.history.replace('(', '(newest turn first, ') }
+    : HEADINGS
   const parts = [...sections]
     .filter(([, lines]) => lines.length > 0)
-    .map(([section, lines]) => [HEADINGS[section], ...lines].join('\n'))
+    .map(([section, lines]) => [headings[section], ...lines].join('\n'))
   return [head, ...parts, foot].join('\n\n')
 }

@@ -100,7 +100,8 @@ export class StatementDrafter {
     if (!main) return NO_REQUEST
     const shown = [...needs, ...this.segmentsOf([main])]
     draft.offer([...shown, ...question.options], question.options.length > 0 ? 1.3 * VALUE.useful : 0)
-    draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 8 + 16 * scene.recency(statement.ref))
+    if (question.all.length > 0)
+      draft.offer([...shown, ...question.all], isOpen ? VALUE.high : 8 + 16 * scene.recency(statement.ref))
     const isOneOff = asks(main) >= 0.5
     return {
       segments: shown,

@@ -51,6 +51,10 @@ function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: numb
     cancelled: has('cancelled'),
     attachments: Number.parseInt(group.find(({ label }) => label === 'Attached')?.text ?? '', 10) || 0,
   }
+  // The reply that closed the turn before may have been shed.
+  const last = dialogue.moments.at(-1)
+  const startsTurn = channel === 'prompt' && !dialogue.open.length
+  if (last && startsTurn && last.ref !== dialogue.turnEnds.at(-1)) dialogue.turnEnds.push(last.ref)
   dialogue.add(statement)
   if (has('open')) dialogue.open = [...dialogue.open, statement]
   rules.add(statement)

@@ -11,6 +11,9 @@ const CERTAINTY = { worded: 0.85, bare: 0.98, inDocument: 0.95, wish: 0.5 }
 
 /** In a language that the model does not know, anything may be a rule, and nothing is sure to be. */
 const UNKNOWN: Reading = { rule: 0.5, request: 0.3, question: 0.1, talk: 0.1, pasted: 0 }
+/** It has the form of an order, and orders nothing. */
+const REASSURES = /\b(?:don'?t|do not) hesitate to (?:reach|ask|contact|let|share|come|get|bring)\b/i
+const COURTESY: Reading = { rule: 0.02, request: 0.02, question: 0, talk: 0.96, pasted: 0 }
 const UNKNOWN_LANGUAGE_SHARE = 0.6
 
 /**
@@ -41,6 +44,7 @@ export function classify(sentence: string): Reading {
     weights: new Int8Array(bytesOf(stored.weights).buffer),
     knownWords: bytesOf(stored.knownWords),
   }
+  if (REASSURES.test(sentence)) return COURTESY
   const features = featuresOf(sentence)
   const [rule = 0, request = 0, question = 0, talk = 0, pasted = 0] = predict(model, features)
   const enoughToTell = features.wordCount >= 3 || /[\u0590-\u1fff]{4}/.test(sentence)

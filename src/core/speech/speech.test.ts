@@ -23,6 +23,7 @@ describe('the model', () => {
     ['Never water the ferns.', true],
     ['Secondly, always sign the guest book.', true],
     ['Never mind the ferns.', false],
+    ["Don't hesitate to ask about the ferns.", false],
     ["Don't worry about it.", false],
     ['Always nice to hear from you!', false],
     ['Should we never water the ferns?', false],
