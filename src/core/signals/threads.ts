@@ -64,9 +64,9 @@ const putsOff = ({ request }: Turn) => PUTS_OFF.test(typedSentences(request).sli
 /** The strand that some words of the human's point at. */
 function named(strands: Strand[], topic = ''): Strand | undefined {
   const words = topicWords(topic)
-  const fit = (strand: Strand) =>
+  const match = (strand: Strand) =>
     coverage(words, strand.words) + coverage(words, topicOf(strand.turns[0].request).words)
-  return strands.filter((strand) => coverage(words, strand.words) > 0.5).sort((a, b) => fit(b) - fit(a))[0]
+  return strands.filter((strand) => coverage(words, strand.words) > 0.5).sort((a, b) => match(b) - match(a))[0]
 }
 
 function rangesOf(turns: Turn[]): Thread['ranges'] {

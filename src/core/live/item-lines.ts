@@ -1,0 +1,44 @@
+import { plain } from './markdown.js'
+import type { LiveItem, LiveState } from './state-types.js'
+
+const TEXT_LENGTH = 240
+
+const idOf = ({ id }: { id: string }) => `\`${id}\``
+
+export const itemLine = (item: LiveItem, length = TEXT_LENGTH): string => `${plain(item.text, length)} ${idOf(item)}`
+
+export const ruleLine = (item: LiveItem): string => `${item.kind === 'pin' ? '**Pinned:** ' : ''}${itemLine(item, 400)}`
+
+export function goalLine(item: LiveItem): string {
+  const labels: Record<string, string> = {
+    request: 'Asked',
+    approval: 'Waiting for you',
+    job: 'Running',
+    failure: 'Failing',
+    todo: item.state === 'pending' ? 'To do' : 'In progress',
+  }
+  const text = item.kind === 'failure' ? item.text.split('\n', 2).join(' → ') : item.text
+  return `**${labels[item.kind]}:** ${itemLine({ ...item, text }, 180)}`
+}
+
+export const reasonedLine = (item: LiveItem): string =>
+  `${itemLine(item, 280)}${item.reason ? `\n  - *Why:* ${plain(item.reason, 160)}` : ''}`
+
+export const decisionLine = (item: LiveItem): string =>
+  `**${item.origin === 'human' ? 'You' : 'Agent'}:** ${reasonedLine(item)}`
+
+export const deliveryLine = ({ kind, text, state }: LiveState['deliveries'][number]): string =>
+  `**${kind === 'commit' ? 'Commit' : 'PR'}:** ${plain(text, 110)}${state ? ` (${plain(state)})` : ''}`
+
+/** The end of a path tells most, and a sidebar is narrow. */
+export function fileLine(item: LiveItem): string {
+  const parts = item.text.split('/')
+  const text = parts.length > 3 && item.text.length > 48 ? `…/${parts.slice(-2).join('/')}` : item.text
+  return `${plain(text, 100)} (${item.state}) ${idOf(item)}`
+}
+
+export function threadLine(thread: LiveState['threads'][number]): string {
+  const status = thread.status[0]?.toUpperCase() + thread.status.slice(1)
+  const fork = thread.suggestFork ? '\n  - It has grown its own work: consider `threadkeep fork`.' : ''
+  return `**${status}:** ${plain(thread.name)} ${idOf(thread)}${fork}`
+}
