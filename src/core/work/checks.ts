@@ -74,7 +74,7 @@ export const rewritesCode = ({ args }: Command): boolean =>
 export const checksIn = (commands: Command[]): Check[] => commands.flatMap((command) => checkOf(command) ?? [])
 
 /** An exit status speaks for a check only where nothing else in the script can have set it. */
-function verdict({ commands, outcome, isSure, output }: Step, checks: Check[]): string {
+export function verdict({ commands, outcome, isSure, output }: Step, checks: Check[]): string {
   const masked = checks.some(({ command }) => command.masked)
   const alone = commands.every(
     (command) => command.program === 'cd' || checks.some((check) => check.command === command),

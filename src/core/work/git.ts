@@ -4,9 +4,9 @@ import { type Command, gitArguments, operands } from './shell.js'
 import { programOutput, type Step } from './step.js'
 import type { Work } from './work.js'
 
-const COMMITTED = /^\[([^\s\]]+)(?: [^\]\n]{0,40})? ([0-9a-f]{7,40})\] (.*)$/gm
-const PUSHED = /^ ?[ +*] ?(?:[0-9a-f]+\.{2,3}[0-9a-f]+|\[new branch\]) +\S+ -> (\S+)|Everything up-to-date/m
-const REFUSED = /^(?:error|fatal):|! \[(?:remote )?rejected\]|nothing (?:added )?to commit|no changes added/m
+export const COMMITTED = /^\[([^\s\]]+)(?: [^\]\n]{0,40})? ([0-9a-f]{7,40})\] (.*)$/gm
+export const PUSHED = /^ ?[ +*] ?(?:[0-9a-f]+\.{2,3}[0-9a-f]+|\[new branch\]) +\S+ -> (\S+)|Everything up-to-date/m
+export const REFUSED = /^(?:error|fatal):|! \[(?:remote )?rejected\]|nothing (?:added )?to commit|no changes added/m
 const PULL_REQUEST = /https?:\/\/[^\s"]{1,200}\/(?:pull|merge_requests)\/\d+/
 const STATUS_LINE =
   /^\s+(modified|new file|deleted|renamed|both modified): +(?:.* -> )?(\S.*)$|^([ MADRU?][MADRU?]|[MADR] |M) (?:\S+ -> )?(\S+)$/gm
