@@ -23,9 +23,9 @@ export interface CompactOptions extends ReadOptions {
   tools?: ToolTable
 }
 
-type Requirement = [isMet: (value: unknown) => boolean, expected: string]
+export type Requirement = [isMet: (value: unknown) => boolean, expected: string]
 
-const tokenCount: Requirement = [
+export const tokenCount: Requirement = [
   (value) => Number.isSafeInteger(value) && (value as number) > 0,
   'a whole number above 0',
 ]

@@ -1,3 +1,4 @@
+import type { Receipt } from '../core/compaction/receipt.js'
 import type { Control } from '../core/conversation/control.js'
 import type { Draft } from '../formats/draft.js'
 
@@ -25,7 +26,7 @@ export interface LogRecord {
   entries: Draft[]
   /** Exactly as it was given. */
   message?: unknown
-  /** A record whose key the conversation already has is not appended again. */
+  /** A record whose key is already on the live path is not appended again. */
   key?: string
 }
 
@@ -36,6 +37,38 @@ export interface AppendOptions {
   ifLength?: number
   /** Saved in the same transaction, for the reader of a transcript to resume from. */
   cursor?: string
+  /** The conversation's format from now on, where these records are the first to show it. */
+  format?: string
+}
+
+export interface CompactionRecord {
+  /** Counts a conversation's compactions from 1. */
+  number: number
+  time: string
+  /** It stands for this many records, and attaches to the last of them. */
+  length: number
+  lastRef: number
+  /** `superseded` by a later one; `off-path` on a branch that was left; `forgotten` with an entry that it may quote. */
+  state: 'in-use' | 'superseded' | 'undone' | 'off-path' | 'forgotten'
+  receipt: Receipt
+}
+
+export interface CompactionOutput {
+  length: number
+  messages: unknown[]
+}
+
+export interface SearchMatch {
+  conversationId: string
+  ref: number
+  entry: Draft
+}
+
+export interface SearchRange {
+  /** All conversations by default. */
+  conversationId?: string
+  offset: number
+  limit: number
 }
 
 /** A thread as the registry across conversations knows it. */
@@ -48,7 +81,7 @@ export interface RegisteredThread {
 }
 
 export interface Store {
-  /** Leaves a conversation that exists as it is. */
+  /** Leaves a conversation that exists as it is. Refuses a transcript whose conversation was forgotten. */
   create(info: Pick<ConversationInfo, 'id' | 'format' | 'source'>): Promise<ConversationInfo>
   describe(id: string, info: Pick<ConversationInfo, 'folder' | 'title'>): Promise<void>
   find(id: string): Promise<ConversationInfo | undefined>
@@ -57,7 +90,7 @@ export interface Store {
   /** Atomic, and durable once it resolves. It costs what the records cost, however long the log is. */
   append(id: string, records: readonly LogRecord[], options?: AppendOptions): Promise<ConversationInfo | undefined>
   /** The live path, from the record at `from` on. A forgotten entry keeps its place, without its content. */
-  read(id: string, from?: number): Promise<LogRecord[]>
+  read(id: string, from?: number, count?: number): Promise<LogRecord[]>
   /** A digest of each record on the live path as it was first appended, for comparing with a transcript. */
   digests(id: string): Promise<string[]>
   cursor(id: string): Promise<string | undefined>
@@ -71,5 +104,23 @@ export interface Store {
   /** Replaces a conversation's entries in the registry. */
   registerThreads(id: string, threads: readonly Omit<RegisteredThread, 'conversationId'>[]): Promise<void>
   threads(): Promise<RegisteredThread[]>
+  /** The record on the live path that holds this reference, and its position. */
+  locate(id: string, ref: number): Promise<{ position: number; record: LogRecord } | undefined>
+  /** Entries on live paths, best first: those with every word of the query, or if there are none, with any. */
+  search(query: string, range: SearchRange): Promise<SearchMatch[]>
+  /** Records nothing, and returns false, unless the conversation is still at this revision. */
+  addCompaction(id: string, compaction: CompactionOutput & { receipt: Receipt }, ifRevision: number): Promise<boolean>
+  /** Oldest first. */
+  compactions(id: string): Promise<CompactionRecord[]>
+  compactionInUse(id: string): Promise<CompactionOutput | undefined>
+  /** Returns the number of the compaction that was in use, if any was. */
+  undoCompaction(id: string): Promise<number | undefined>
+  /** Returns false if it is not there, or has been active since `ifIdleSince`. */
+  forget(id: string, ifIdleSince?: string): Promise<boolean>
+  /** Returns the references that went: this one, and those that share a provider's message with it. */
+  forgetEntry(id: string, ref: number): Promise<number[]>
+  isForgotten(id: string): Promise<boolean>
+  /** Rewrites the database's files without what was forgotten. It costs what the whole store costs. */
+  scrub(): Promise<void>
   close(): Promise<void>
 }

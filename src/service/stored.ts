@@ -1,0 +1,53 @@
+import type { Control } from '../core/conversation/control.js'
+import type { Conversation } from '../core/conversation/conversation.js'
+import type { Entry } from '../core/conversation/entry.js'
+import { InputError } from '../core/input-error.js'
+import { DIALECTS } from '../formats/dialects/index.js'
+import { type FormatName, isHostFormat } from '../formats/format-name.js'
+import { writeAnthropic } from '../formats/transcripts/write-anthropic.js'
+import type { ConversationInfo, LogRecord, Store } from '../store/store.js'
+
+export interface LoadedConversation {
+  /** Its `length` is that of the records that were read. */
+  info: ConversationInfo
+  conversation: Conversation
+  controls: Control[]
+}
+
+export async function requireConversation(store: Store, id: string): Promise<ConversationInfo> {
+  const info = await store.find(id)
+  if (!info) throw new InputError(`There is no conversation "${id}".`)
+  return info
+}
+
+/** Records as a provider's messages. A host's entries become Anthropic Messages. */
+export function conversationOf(format: string, records: readonly LogRecord[]): Conversation {
+  const name = format as FormatName
+  const dialect = DIALECTS[isHostFormat(name) ? 'anthropic' : name]
+  if (records.every(({ message }) => message === undefined))
+    return { dialect, ...writeAnthropic(records.flatMap(({ entries }) => entries)), overhead: 0 }
+  const entries = records.flatMap(({ entries }, message) => entries.map((entry): Entry => ({ ...entry, message })))
+  return { dialect, messages: records.map(({ message }) => message), entries, overhead: 0 }
+}
+
+/** Reads again if a branch, a control or forgetting came between the reads. */
+export async function atOneRevision<Result>(
+  store: Store,
+  id: string,
+  read: (revision: number) => Promise<Result>,
+): Promise<Result> {
+  for (;;) {
+    const revision = await store.revision(id)
+    const result = await read(revision)
+    if (revision === (await store.revision(id))) return result
+  }
+}
+
+/** The originals on the live path. Each numbered entry has the store's reference. */
+export function loadConversation(store: Store, id: string): Promise<LoadedConversation> {
+  return atOneRevision(store, id, async () => {
+    const info = await requireConversation(store, id)
+    const records = await store.read(id, 0, info.length)
+    return { info, conversation: conversationOf(info.format, records), controls: await store.controls(id) }
+  })
+}

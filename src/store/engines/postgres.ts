@@ -1,0 +1,34 @@
+import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely'
+import type { Tables } from '../tables.js'
+import type { Engine } from './engine.js'
+
+/** Any number that other users of the database are unlikely to pick. */
+const SCHEMA_LOCK = 0x746b6570
+
+export function postgresEngine(pool: PostgresPool): Engine {
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) })
+  return {
+    db,
+    serial: (column) => column.primaryKey().generatedByDefaultAsIdentity(),
+    async lockSchema(trx) {
+      await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(trx)
+    },
+    locking: (query) => query.forUpdate(),
+    searchSchema: [
+      sql`create table search (passage integer primary key references passages on delete cascade, terms tsvector not null)`,
+      sql`create index search_by_term on search using gin (terms)`,
+    ],
+    // Casts bypass PostgreSQL's parser, so that the terms are the same as in SQLite.
+    index(passage, terms) {
+      const vector = terms.map((term, index) => `'${term}':${index + 1}`).join(' ')
+      return sql`insert into search (passage, terms) values (${passage}, ${vector}::tsvector)`
+    },
+    matching(terms, need) {
+      const query = sql`${terms.map((term) => `'${term}'`).join(need === 'all' ? ' & ' : ' | ')}::tsquery`
+      return sql`select passage, ts_rank(terms, ${query}, 1) as score from search where terms @@ ${query}`
+    },
+    async scrub() {
+      await sql`vacuum conversations, records, search, compactions, controls, project_rules, threads`.execute(db)
+    },
+  }
+}

@@ -1,0 +1,120 @@
+import type { Control } from '../core/conversation/control.js'
+import { InputError } from '../core/input-error.js'
+import type { Draft } from '../formats/draft.js'
+import { blankRecord, forgottenDigest } from './blank.js'
+import { raiseProjectRevisions } from './controls.js'
+import { changing, selectConversation, updateConversation } from './conversations.js'
+import { digestOf } from './digest.js'
+import type { Engine } from './engines/engine.js'
+import { quoting } from './quotes.js'
+import { locate } from './records.js'
+import { indexEntries } from './search.js'
+import type { LogRecord } from './store.js'
+import { type ConversationRow, fromJson, optionalText, type Queries, toJson } from './tables.js'
+import { entryText } from './terms.js'
+
+export function forgetConversation(engine: Engine, id: string, ifIdleSince?: string): Promise<boolean> {
+  return engine.db.transaction().execute(async (trx) => {
+    const row = await engine.locking(selectConversation(trx, id)).executeTakeFirst()
+    if (!row || (ifIdleSince !== undefined && row.updated_at >= ifIdleSince)) return false
+    await trx.deleteFrom('conversations').where('id', '=', id).execute()
+    await trx
+      .insertInto('forgotten_conversations')
+      .values({ digest: digestOf(id) })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute()
+    return true
+  })
+}
+
+export function forgetEntry(engine: Engine, id: string, ref: number): Promise<number[]> {
+  return changing(engine, id, async (trx, row) => {
+    const found = await locate(trx, id, ref)
+    if (!found) throw new InputError(`The conversation "${id}" has no reference ${ref}.`)
+    const gone = found.record.entries.filter((entry) => entry.ref === ref || found.record.message !== undefined)
+    await blankStored(engine, trx, row, found, gone)
+    await blankCopies(engine, trx, row, gone)
+    await removeQuotes(trx, row, gone)
+    await trx.deleteFrom('threads').where('conversation', '=', id).execute()
+    // A reader's cursor may hold text that it has read.
+    await updateConversation(trx, id)
+      .set({ cursor: null, revision: row.revision + 1 })
+      .execute()
+    return gone.flatMap((entry) => entry.ref ?? [])
+  })
+}
+
+/** The record's digest stays, so that its transcript still compares equal. */
+async function blankStored(
+  engine: Engine,
+  trx: Queries,
+  { id: conversation, format }: ConversationRow,
+  { id, position, record }: { id: number; position: number; record: LogRecord },
+  gone: readonly Draft[],
+): Promise<void> {
+  const blank = blankRecord(record, gone, format)
+  await trx
+    .updateTable('records')
+    .set({ body: toJson(blank) })
+    .where('id', '=', id)
+    .execute()
+  await trx.deleteFrom('passages').where('record', '=', id).execute()
+  await indexEntries(engine, trx, id, blank.entries)
+  await trx
+    .insertInto('forgotten_entries')
+    .values(gone.map((entry) => ({ conversation, digest: forgottenDigest(entry) })))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute()
+  const fromHere = trx
+    .selectFrom('records')
+    .select('id')
+    .where('conversation', '=', conversation)
+    .where('position', '>=', position)
+  await trx
+    .updateTable('compactions')
+    .set({ messages: null })
+    .where('conversation', '=', conversation)
+    .where('record', 'in', fromHere)
+    .execute()
+}
+
+/** Branches that were left have no references, so this is the only way to reach them. */
+async function blankCopies(engine: Engine, trx: Queries, row: ConversationRow, gone: readonly Draft[]): Promise<void> {
+  const left = trx
+    .selectFrom('records')
+    .select(['id', 'position', 'body'])
+    .where('conversation', '=', row.id)
+    .where('live', '=', 0)
+  for (const { id, position, body } of await left.execute()) {
+    const record = fromJson<LogRecord>(body)
+    const copies = record.entries.filter((entry) =>
+      gone.some((each) => each.kind === entry.kind && entryText(each) === entryText(entry)),
+    )
+    if (copies.length > 0) await blankStored(engine, trx, row, { id, position, record }, copies)
+  }
+}
+
+async function removeQuotes(
+  trx: Queries,
+  { id, title, folder }: ConversationRow,
+  gone: readonly Draft[],
+): Promise<void> {
+  const isQuote = quoting(gone.map(entryText))
+  if (isQuote(optionalText(title))) await updateConversation(trx, id).set({ title: null }).execute()
+  for (const row of await trx.selectFrom('controls').selectAll().where('conversation', '=', id).execute()) {
+    const control = fromJson<Control>(row.body)
+    const isPinned = 'ref' in control && gone.some(({ ref }) => ref === control.ref)
+    if (isPinned || wordsIn(control).some(isQuote)) await trx.deleteFrom('controls').where('id', '=', row.id).execute()
+  }
+  if (folder === null) return
+  for (const rule of await trx.selectFrom('project_rules').selectAll().where('folder', '=', folder).execute()) {
+    if (!isQuote(fromJson<string>(rule.text))) continue
+    await trx.deleteFrom('project_rules').where('id', '=', rule.id).execute()
+    await raiseProjectRevisions(trx, folder)
+  }
+}
+
+const wordsIn = (control: Control): (string | undefined)[] =>
+  control.action === 'redirect'
+    ? [control.on, control.not]
+    : ['text' in control ? control.text : undefined, 'item' in control ? control.item.text : undefined]

@@ -1,0 +1,39 @@
+import type { Entry } from '../core/conversation/entry.js'
+import { isNumbered } from '../core/ledger/fold.js'
+import type { Draft } from '../formats/draft.js'
+import type { Engine } from './engines/engine.js'
+import type { LogRecord, Store } from './store.js'
+import { fromJson, type Queries } from './tables.js'
+
+export const hasRef = (entry: Draft): boolean => isNumbered(entry as Entry)
+
+export const livePath = (db: Queries, id: string) =>
+  db.selectFrom('records').where('conversation', '=', id).where('live', '=', 1)
+
+export async function locate(db: Queries, id: string, ref: number) {
+  // PostgreSQL rejects a number that its column could not hold.
+  if (ref !== (ref | 0)) return undefined
+  const row = await livePath(db, id)
+    .select(['id', 'position', 'body'])
+    .where('last_ref', '>=', ref)
+    .orderBy('last_ref')
+    .orderBy('id')
+    .limit(1)
+    .executeTakeFirst()
+  if (!row) return undefined
+  const record = fromJson<LogRecord>(row.body)
+  return record.entries.some((entry) => entry.ref === ref) ? { id: row.id, position: row.position, record } : undefined
+}
+
+export function records({ db }: Engine): Pick<Store, 'read' | 'digests' | 'locate'> {
+  return {
+    async read(id, from = 0, count) {
+      const path = livePath(db, id).select('body').where('position', '>=', from).orderBy('position')
+      const rows = await (count === undefined ? path : path.limit(count)).execute()
+      return rows.map(({ body }) => fromJson(body))
+    },
+    digests: async (id) =>
+      (await livePath(db, id).select('digest').orderBy('position').execute()).map(({ digest }) => digest),
+    locate: (id, ref) => locate(db, id, ref),
+  }
+}
