@@ -1,0 +1,55 @@
+import type { Fold } from '../../ledger/fold.js'
+import type { Moment, Remark, Statement } from '../../ledger/moment.js'
+import { redact } from '../../secrets/redact.js'
+import { announcesWork } from '../../speech/narration.js'
+import type { Passage } from '../../speech/passages.js'
+import { oneLine, splitLines } from '../../text/clip.js'
+import { excerpt } from '../../text/excerpt.js'
+import { splitSentences } from '../../text/sentences.js'
+import { remembered } from './remembered.js'
+
+const LONGEST = { remark: 12_000, sentence: 400, message: 25 }
+
+export const quoted = (text: string): string => `“${excerpt(text, 140)}”`
+
+/** The agent's own sentences, without code blocks and quotations. */
+export const sentencesOf = remembered(({ text }: Remark): string[] =>
+  redact(text.slice(0, LONGEST.remark))
+    .split('```')
+    .filter((_, index) => index % 2 === 0)
+    .flatMap(splitLines)
+    .map((line) => oneLine(line.replaceAll('**', '').replaceAll('’', "'")))
+    .filter((line) => !line.startsWith('>'))
+    .flatMap(splitSentences)
+    .filter(({ length }) => length <= LONGEST.sentence),
+)
+
+/** What the human typed. A message of many sentences is mostly a document, whose orders need not be theirs. */
+export const ownPassages = remembered(({ passages }: Statement): Passage[] => {
+  const typed = passages.filter(({ pasted }) => !pasted)
+  return typed.length > LONGEST.message ? [] : typed
+})
+
+const GOES_ON = /\b(?:let me(?! know)|now i(?:'ll| will| need)|i'm (?:now |going to |\w+ing\b)|next,? i)/i
+
+/** A test for the remark that closes a turn. The log's last one may yet be followed by calls, so it must read as final. */
+export function closesTurn({ dialogue }: Fold): (moment: Moment) => moment is Remark {
+  const { reply } = dialogue.standing()
+  const isFinal = reply && !sentencesOf(reply).some((sentence) => announcesWork(sentence) || GOES_ON.test(sentence))
+  return (moment): moment is Remark =>
+    moment.kind === 'remark' && (moment.role === 'reply' || (moment === reply && isFinal === true))
+}
+
+/** How many of the human's messages came after an entry. */
+export function turnsSince({ dialogue: { moments } }: Fold): (ref: number) => number {
+  const starts = moments.flatMap(({ kind, ref }) => (kind === 'statement' ? ref : []))
+  return (ref) => {
+    let [low, high] = [0, starts.length]
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if ((starts[middle] as number) > ref) high = middle
+      else low = middle + 1
+    }
+    return starts.length - low
+  }
+}
