@@ -4,7 +4,7 @@ import { BUCKETS, type Features, featuresOf, KNOWN_WORD_BITS } from '../src/core
 import { featureStrength, knownWordBit, LABELS, type Model, predict } from '../src/core/speech/model.js'
 import { type Example, readExamples, seededRandom } from '../training/examples.js'
 
-const EPOCHS = 30
+const EPOCHS = 20
 const LEARNING_RATE = 0.35
 const DECAY = 0.004
 /** Hiding features at random keeps the model from leaning on one topic word. */

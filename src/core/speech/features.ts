@@ -1,4 +1,4 @@
-export const BUCKETS = 1 << 15
+export const BUCKETS = 1 << 17
 export const KNOWN_WORD_BITS = 1 << 18
 
 /** A sentence past this many features is judged by its start. */
@@ -7,7 +7,7 @@ const MAX_WORD_LETTERS = 14
 
 /** The hashed features of one sentence. The arrays are reused, so they hold only until the next call. */
 export interface Features {
-  buckets: Uint16Array
+  buckets: Uint32Array
   count: number
   /** Hashes of the plain words, by which a language is known or not. */
   words: Uint32Array
@@ -15,7 +15,7 @@ export interface Features {
 }
 
 const features: Features = {
-  buckets: new Uint16Array(MAX_FEATURES + 128),
+  buckets: new Uint32Array(MAX_FEATURES + 128),
   count: 0,
   words: new Uint32Array(MAX_FEATURES),
   wordCount: 0,
