@@ -6,7 +6,7 @@ import { reportSpeed } from './speed/report.js'
 
 program
   .name('npm run bench --')
-  .usage('[retention|speed] [FOLDER] [--slow]')
+  .usage('[retention|speed|watch] [FOLDER] [--slow]')
   .description('Measures the built Threadkeep beside its peers. With FOLDER, retention is on the conversations in it.')
   .option('--slow', 'also time the quadratic peers at 2M tokens, which takes minutes')
   .allowExcessArguments()
@@ -14,12 +14,14 @@ program
   .parse()
 
 const words = [...program.args]
-const only = words[0] === 'retention' || words[0] === 'speed' ? words.shift() : undefined
+const only = words[0] === 'retention' || words[0] === 'speed' || words[0] === 'watch' ? words.shift() : undefined
 // npm runs a script in the package's folder, not where the command was typed.
 const [folder, ...extra] = words.map((word) => resolve(process.env.INIT_CWD ?? '.', word))
 if (extra.length > 0) program.error('Give at most one part and one folder.')
-if (folder && only === 'speed') program.error('Speed is measured on generated histories, so it takes no folder.')
+if (folder && only && only !== 'retention')
+  program.error('That is measured on generated histories, so it takes no folder.')
 if (folder && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) program.error(`${folder} is not a folder.`)
 
-if (only !== 'speed') await reportRetention(folder)
-if (only !== 'retention') await reportSpeed(program.opts().slow === true)
+if (!only || only === 'retention') await reportRetention(folder)
+if (!only || only === 'speed') await reportSpeed(program.opts().slow === true)
+if (only === 'watch') await (await import('./watch/report.js')).reportWatch()

@@ -5,6 +5,8 @@ import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
 import { addCompactCommand } from './compact-command.js'
 import { EXIT } from './exit-codes.js'
+import { addIngestCommand } from './ingest-command.js'
+import { addWatchCommand } from './watch-command.js'
 
 const complain = (message: string) => process.stderr.write(`threadkeep: ${oneLine(message)}\n`)
 
@@ -14,6 +16,8 @@ const program = new Command('threadkeep')
   .exitOverride()
   .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
 addCompactCommand(program)
+addWatchCommand(program)
+addIngestCommand(program)
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,47 @@
+import type { Command } from 'commander'
+import { InputError } from '../core/input-error.js'
+import { oneLine } from '../core/text/clip.js'
+import { StoreError } from '../store/store-error.js'
+import { EXIT } from './exit-codes.js'
+import { readInput } from './files.js'
+import { withStore } from './open.js'
+import { formatSkipped } from './receipt.js'
+
+export function addIngestCommand(program: Command): void {
+  program
+    .command('ingest')
+    .description('store conversations, write their live documents, and print their ids')
+    .argument('<files...>', "agents' transcripts, message lists or request bodies")
+    .option('--out <dir>', 'write the live documents here, not in the data folder')
+    .action(run)
+}
+
+const isSystemError = (error: unknown): error is NodeJS.ErrnoException => error instanceof Error && 'syscall' in error
+
+/** The common reader words best what is wrong with the file itself, such as its absence or its encoding. */
+async function causeOf(file: string, error: Error): Promise<string> {
+  const cause = `${file}: ${error.message}`
+  if (error.message.includes('regular file') || file === '-') return cause
+  return readInput(file).then(
+    () => cause,
+    (plainer: Error) => plainer.message,
+  )
+}
+
+async function run(files: string[], { out }: { out?: string }): Promise<void> {
+  const { ingestFile } = await import('../service/ingest/ingest-file.js')
+  await withStore(async (store) => {
+    for (const file of files) {
+      try {
+        for await (const { info, skipped } of ingestFile(store, file, out)) {
+          process.stderr.write(formatSkipped(skipped))
+          process.stdout.write(`${info.id}\n`)
+        }
+      } catch (error) {
+        if (error instanceof StoreError || !(error instanceof InputError || isSystemError(error))) throw error
+        process.stderr.write(`threadkeep: ${oneLine(await causeOf(file, error))}\n`)
+        process.exitCode = EXIT.badInput
+      }
+    }
+  })
+}
