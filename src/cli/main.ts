@@ -4,8 +4,10 @@ import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
 import { addCompactCommand } from './compact-command.js'
+import { addDailyCommand } from './daily-command.js'
 import { EXIT } from './exit-codes.js'
 import { addIngestCommand } from './ingest-command.js'
+import { addThreadsCommand } from './threads-command.js'
 import { addWatchCommand } from './watch-command.js'
 
 const complain = (message: string) => process.stderr.write(`threadkeep: ${oneLine(message)}\n`)
@@ -18,6 +20,8 @@ const program = new Command('threadkeep')
 addCompactCommand(program)
 addWatchCommand(program)
 addIngestCommand(program)
+addThreadsCommand(program)
+addDailyCommand(program)
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,8 +1,9 @@
-import { appendFile, mkdir, readFile } from 'node:fs/promises'
+import { appendFile, readFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
+import { InputError } from '../core/input-error.js'
 import type { Clock } from '../core/live/markdown.js'
-import { dataFolder } from './home.js'
+import { dataFolder, PRIVATE_FILE, privateFolder } from './home.js'
 
 export const DAILY_SYNTHESIS = 'DAILY-SYNTHESIS.md'
 
@@ -13,21 +14,23 @@ export const localClock: Clock = (time) => {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
 }
 
-export async function readIfThere(path: string): Promise<string | undefined> {
-  try {
-    return await readFile(path, 'utf8')
-  } catch (error) {
-    if (/^ENO(?:ENT|TDIR)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined
-    throw error
+/** Reports a failure of the file system in the user's terms, unless its code is among `expected`. */
+export const cannot =
+  (action: string, path: string, expected: string[] = []) =>
+  ({ code = 'unknown error' }: NodeJS.ErrnoException): undefined => {
+    if (!expected.includes(code)) throw new InputError(`Cannot ${action} ${path} (${code}).`)
   }
-}
+
+export const NOT_THERE = ['ENOENT', 'ENOTDIR']
+
+const readIfThere = (path: string) => readFile(path, 'utf8').catch(cannot('read', path, NOT_THERE))
 
 /** Atomic, and for the user's eyes alone. An editor that has the file open is not disturbed unless the text changed. */
 export async function writePrivately(path: string, text: string): Promise<void> {
   if ((await readIfThere(path)) === text) return
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+  privateFolder(dirname(path))
   // A document can be made again from the log, so it need not wait for the disk.
-  await writeFileAtomic(path, text, { mode: 0o600, fsync: false })
+  await writeFileAtomic(path, text, { mode: PRIVATE_FILE, fsync: false }).catch(cannot('write', path))
 }
 
 const listOfFolders = () => join(dataFolder(), 'out-folders.jsonl')
@@ -49,9 +52,11 @@ export async function documentFolders(): Promise<string[]> {
 export async function useDocumentFolder(out: string | undefined): Promise<string> {
   const folder = out === undefined ? dataFolder() : resolve(out)
   if (!(await documentFolders()).includes(folder)) {
-    await mkdir(dataFolder(), { recursive: true, mode: 0o700 })
+    privateFolder(dataFolder())
     // Appending loses no other writer's line, and the break in front ends one that was half written.
-    await appendFile(listOfFolders(), `\n${JSON.stringify(folder)}`, { mode: 0o600 })
+    await appendFile(listOfFolders(), `\n${JSON.stringify(folder)}`, { mode: PRIVATE_FILE }).catch(
+      cannot('write', listOfFolders()),
+    )
   }
   return folder
 }

@@ -6,8 +6,16 @@ import { type LiveState, liveStateOf } from '../core/live/live-state.js'
 import { renderTrustLog } from '../core/live/trust-log.js'
 import type { Flag } from '../core/signals/signal-types.js'
 import type { ConversationInfo, Store } from '../store/store.js'
-import { DAILY_SYNTHESIS, documentFolders, localClock, useDocumentFolder, writePrivately } from './document-files.js'
-import { fileNameOf } from './home.js'
+import {
+  cannot,
+  DAILY_SYNTHESIS,
+  documentFolders,
+  localClock,
+  NOT_THERE,
+  useDocumentFolder,
+  writePrivately,
+} from './document-files.js'
+import { fileNameOf, sessionsFolder } from './home.js'
 import { modelWindow } from './model-window.js'
 import { readSettings } from './settings.js'
 
@@ -41,7 +49,7 @@ export async function writeLiveDocuments(
   options: LiveDocumentOptions,
 ): Promise<{ document: string; flags: Flag[]; question?: string }> {
   const { store, info, fold, contextTokens, out, isLatest } = options
-  const settings = await readSettings()
+  const settings = readSettings()
   const state = liveStateOf(fold, {
     id: info.id,
     title: info.title,
@@ -51,7 +59,7 @@ export async function writeLiveDocuments(
     budget: settings.budget,
     requiredChecks: settings.requiredChecks,
   })
-  const sessions = join(await useDocumentFolder(out), 'sessions')
+  const sessions = sessionsFolder(await useDocumentFolder(out))
   const own = (name: string) => join(sessions, fileNameOf(info.id), name)
   const text = renderDocument(state, localClock)
   await Promise.all([
@@ -73,20 +81,14 @@ const registerThreads = (store: Store, { id, threads, updated }: LiveState) =>
 /** Deletes a conversation's documents, and the shared ones that may quote it, wherever any were written. */
 export async function removeLiveDocuments(id: string): Promise<void> {
   for (const folder of await documentFolders()) {
-    const own = join(folder, 'sessions', fileNameOf(id))
+    const own = join(sessionsFolder(folder), fileNameOf(id))
     const paths = [
       ...Object.values(FILES).map((name) => join(own, name)),
-      join(folder, 'sessions', FILES.document),
+      join(sessionsFolder(folder), FILES.document),
       join(folder, DAILY_SYNTHESIS),
     ]
-    await Promise.all(paths.map((path) => rm(path, { force: true }).catch(unless('ENOTDIR'))))
+    await Promise.all(paths.map((path) => rm(path).catch(cannot('delete', path, NOT_THERE))))
     // In a vault, the user may have put notes of their own beside the documents.
-    await rmdir(own).catch(unless('ENOENT', 'ENOTDIR', 'ENOTEMPTY', 'EEXIST'))
+    await rmdir(own).catch(cannot('delete', own, [...NOT_THERE, 'ENOTEMPTY', 'EEXIST']))
   }
 }
-
-const unless =
-  (...codes: string[]) =>
-  (error: NodeJS.ErrnoException) => {
-    if (!codes.includes(error.code ?? '')) throw error
-  }

@@ -1,4 +1,4 @@
-import { figure } from '../text/clip.js'
+import { figure, plural } from '../text/clip.js'
 import {
   decisionLine,
   deliveryLine,
@@ -9,7 +9,7 @@ import {
   ruleLine,
   threadLine,
 } from './item-lines.js'
-import { bullets, type Clock, page, plain, references, section, utcClock } from './markdown.js'
+import { bullets, type Clock, page, plain, references, section, utcClock, withinDay } from './markdown.js'
 import type { Listing, LiveItem, LiveState } from './state-types.js'
 import { trustLevel, trustLine } from './trust-log.js'
 
@@ -26,17 +26,18 @@ const MOST = {
   deliveries: 3,
 }
 
-const newestFirst = ({ items, omitted }: Listing, most: number, line: (item: LiveItem) => string) =>
-  bullets(items.toReversed(), most, (item) => line(item), omitted)
+const newestFirst = ({ items, omitted }: Listing, most: number, line: (item: LiveItem) => string, noun?: string) =>
+  bullets(items.toReversed(), most, (item) => line(item), { omitted, noun })
 
 /** LIVE-COMPRESSION.md. An empty section is left out. */
 export function renderDocument(state: LiveState, clock: Clock = utcClock): string {
   const { confidence, trust, updated } = state
-  const today = updated && clock(updated).slice(0, 10)
-  const shortClock: Clock = (time) => clock(time).replace(`${today} `, '')
+  const shortClock = updated ? withinDay(clock(updated).slice(0, 10), clock) : clock
   const errors = trust.errors.toReversed().sort((a, b) => Number(b.status === 'open') - Number(a.status === 'open'))
   const delivered = (kind: string) =>
-    bullets(state.deliveries.filter((each) => each.kind === kind).reverse(), MOST.deliveries, deliveryLine)
+    bullets(state.deliveries.filter((each) => each.kind === kind).reverse(), MOST.deliveries, deliveryLine, {
+      noun: kind,
+    })
   return page([
     `# Live Compression: ${plain(state.id)}`,
     [
@@ -55,7 +56,7 @@ export function renderDocument(state: LiveState, clock: Clock = utcClock): strin
     ),
     ...section('Current Focus', focusLines(state)),
     ...section('Rules', newestFirst(state.rules, MOST.rules, ruleLine)),
-    ...section('Open Goals', bullets(state.goals.items, MOST.goals, goalLine)),
+    ...section('Open Goals', goalLines(state)),
     ...section('Gravity Wells', wellTable(state, shortClock)),
     ...section('Thread Map', threadMap(state)),
     ...section(
@@ -76,7 +77,7 @@ export function renderDocument(state: LiveState, clock: Clock = utcClock): strin
     ...section('Artifacts Created', [
       ...delivered('pull request'),
       ...delivered('commit'),
-      ...newestFirst(state.artifacts, MOST.files, fileLine),
+      ...newestFirst(state.artifacts, MOST.files, fileLine, 'file'),
     ]),
     ...section('Formulas', newestFirst(state.formulas, MOST.findings, itemLine)),
     ...section('User Corrections', newestFirst(state.corrections, MOST.findings, itemLine)),
@@ -102,6 +103,17 @@ function focusLines({ focus, threads }: LiveState): string[] {
     'Next move': focus.request && (focus.turn === 'agent' ? "the agent's" : 'yours'),
   }
   return Object.entries(fields).flatMap(([label, text]) => (text ? `- **${label}:** ${plain(text, 240)}` : []))
+}
+
+function goalLines({ goals }: LiveState): string[] {
+  const fresh = goals.items.filter(({ idleTurns }) => idleTurns === undefined)
+  const idle = goals.items.filter(({ idleTurns }) => idleTurns !== undefined)
+  const counts = ['todo', 'failure', 'job'].flatMap((kind) => {
+    const count = idle.filter((goal) => goal.kind === kind).length
+    return count === 0 ? [] : plural(count, kind)
+  })
+  const note = counts.length === 0 ? [] : [`- *Untouched for some turns, and perhaps over: ${counts.join(', ')}*`]
+  return [...bullets(fresh, MOST.goals, goalLine), ...note]
 }
 
 function wellTable({ wells, threads }: LiveState, clock: Clock): string[] {

@@ -14,12 +14,14 @@ const GIST = { least: 70, most: 240 }
 const SHORT_REQUEST = 60
 
 /** The first sentences of a text of the agent's that say anything. */
-export function gistOf({ text }: Remark, folder: string): string {
-  const { units } = outline(relativeTo(folder, redact(text.slice(0, 3000))))
+export function gistOf({ text }: Remark, { work, steering }: Fold): string {
+  const { units } = outline(relativeTo(work.folder, redact(text.slice(0, 3000))))
   let gist = ''
   for (const { kind, spans } of units) {
-    const words = spans.map((span) => span.text.replace(/^[-*] /, '')).join('; ')
-    if (kind === 'code' || isPleasantry(words)) continue
+    const words = spans
+      .map(({ text }, index) => text.replace(index < spans.length - 1 ? /^[-*] |[.,;:]$/g : /^[-*] /, ''))
+      .join('; ')
+    if (kind === 'code' || isPleasantry(words) || steering.isDropped(words)) continue
     gist += spaceAfter(gist) + words
     if (gist.length >= GIST.least && !/[:：]$/.test(gist)) break
   }
@@ -43,7 +45,7 @@ export function focusOf(fold: Fold, turn: Turn | undefined, threads: Thread[], r
     thread: threads.findLast((thread) => covers(thread, request.ref))?.id,
     request: requests.findLast(({ refs }) => refs[0] === request.ref),
     answers: lengthOf(request.passages) <= SHORT_REQUEST ? request.question : undefined,
-    agentSaid: (remark && gistOf(remark, folder)) || undefined,
+    agentSaid: (remark && gistOf(remark, fold)) || undefined,
     lastCall: call && `${describe(call, folder, 90)} (${outcome})`,
     redirect,
   }

@@ -18,14 +18,14 @@ export function goalLine(item: LiveItem): string {
     todo: item.state === 'pending' ? 'To do' : 'In progress',
   }
   const text = item.kind === 'failure' ? item.text.split('\n', 2).join(' → ') : item.text
-  return `**${labels[item.kind]}:** ${itemLine({ ...item, text }, 180)}`
+  return `**${labels[item.kind]}:** ${itemLine({ ...item, text }, 160)}`
 }
 
-export const reasonedLine = (item: LiveItem): string =>
-  `${itemLine(item, 280)}${item.reason ? `\n  - *Why:* ${plain(item.reason, 160)}` : ''}`
+export const reasonedLine = (item: LiveItem, length = 140): string =>
+  `${itemLine(item, length)}${item.reason ? `\n  - ${plain(item.reason, 160)}` : ''}`
 
 export const decisionLine = (item: LiveItem): string =>
-  `**${item.origin === 'human' ? 'You' : 'Agent'}:** ${reasonedLine(item)}`
+  `**${item.origin === 'human' ? 'You' : 'Agent'}:** ${reasonedLine(item, 280)}`
 
 export const deliveryLine = ({ kind, text, state }: LiveState['deliveries'][number]): string =>
   `**${kind === 'commit' ? 'Commit' : 'PR'}:** ${plain(text, 110)}${state ? ` (${plain(state)})` : ''}`

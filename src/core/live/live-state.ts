@@ -1,7 +1,7 @@
 import { DEFAULT_ROOM } from '../briefing/draft.js'
 import { findingItems } from '../ledger/findings.js'
 import type { Fold } from '../ledger/fold.js'
-import { type LedgerItem, ledgerOf } from '../ledger/ledger.js'
+import { ledgerOf } from '../ledger/ledger.js'
 import { signalsOf } from '../signals/signals.js'
 import { turnsOf } from '../signals/threads/turns.js'
 import { threadsOf } from '../signals/threads.js'
@@ -9,6 +9,7 @@ import { wellsOf } from '../signals/wells.js'
 import { excerpt } from '../text/excerpt.js'
 import type { Fact } from '../work/facts.js'
 import { focusOf } from './focus.js'
+import { goalsOf } from './goals.js'
 import { seedOf } from './seed.js'
 import { LIVE_STATE_VERSION, type Listing, type LiveItem, type LiveMeta, type LiveState } from './state-types.js'
 
@@ -16,9 +17,7 @@ export type { LiveMeta, LiveState }
 
 /** The state is rewritten on every append, so a list that only grows is cut. Rules and goals never are. */
 const MOST_LISTED = 100
-const OWED = new Set(['open', 'waiting', 'running', 'pending', 'in progress', 'unfixed'])
-
-export const isOwed = ({ state }: LedgerItem): boolean => OWED.has(state)
+const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders)\/|\/AppData\/Local\/Temp\//
 
 /** The Phoenix state of a conversation. Changes nothing in the fold. */
 export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: LiveMeta): LiveState {
@@ -53,7 +52,7 @@ export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: Li
       items.filter(({ state }) => state === 'active'),
       Infinity,
     ),
-    goals: listing(items.filter(isOwed), Infinity),
+    goals: listing(goalsOf(fold, items), Infinity),
     wells: wellsOf(fold, threads)
       .filter(({ name }) => !steering.isDropped(name))
       .map((well) => timed(well, well.ref)),
@@ -66,7 +65,9 @@ export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: Li
       ...delivered('commit', work.facts.list('Commit')),
       ...delivered('pull request', work.facts.list('PR')),
     ],
-    artifacts: listing(items.filter(({ kind, state }) => kind === 'artifact' && state !== 'deleted')),
+    artifacts: listing(
+      items.filter(({ kind, state, text }) => kind === 'artifact' && state !== 'deleted' && !SCRATCH.test(text)),
+    ),
     formulas: found('formula'),
     corrections: found('correction'),
   }

@@ -5,11 +5,17 @@ export type Clock = (time: string) => string
 
 export const utcClock: Clock = (time) => time.slice(0, 16).replace('T', ' ')
 
+/** Leaves out the date where it is `date`. */
+export const withinDay =
+  (date: string, clock: Clock): Clock =>
+  (time) =>
+    clock(time).replace(`${date} `, '')
+
 const CODE_SPAN = /(`[^`]{1,120}`)/
 /** Dataview runs a span that starts with `=` or `$=`, and Templater runs its tags wherever they are. */
 const INERT_CODE = /^`(?!.*::)[\p{L}\p{N}_./@~-][^`<>|[\]%$\\]*`$/u
 const MARKUP =
-  /[\\`*[\]<>|#$%~^{}]|&(?=#?\w{1,32};)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|=(?==)|(?<==)=|:(?=:|\/\/)|(?<=:):|(?<=www)\.|(?<=\w)@/giu
+  /[\\`*[\]<>|#$%~^{}]|&(?=#?\w{1,32};)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|=(?==)|(?<==)=|:(?=\/\/)|(?<=:):|(?<=www)\.|(?<=\w)@/giu
 const STARTS_BLOCK = /^(?:[-+=]|\d{1,9}[.)](?= |$))/
 const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g
 
@@ -37,12 +43,12 @@ export function bullets<Item>(
   items: readonly Item[],
   most: number,
   line: (item: Item) => string,
-  omitted = 0,
+  { omitted = 0, noun = '' } = {},
 ): string[] {
   const more = Math.max(0, items.length - most) + omitted
   return [
     ...items.slice(0, most).map((item) => `- ${line(item)}`),
-    ...(more > 0 ? [`- *and ${figure(more)} more*`] : []),
+    ...(more > 0 ? [`- *and ${figure(more)} more${noun && ` ${noun}${more === 1 ? '' : 's'}`}*`] : []),
   ]
 }
 

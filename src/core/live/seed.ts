@@ -26,7 +26,8 @@ const withReason = ({ text, reason }: LiveItem) => short(text) + (reason ? ` (${
 
 /** In the order in which they get room. A rule is whole or left out: half of one may say the opposite. */
 function partsOf(state: Source): Part[] {
-  const goals = state.goals.items.filter(({ id }) => id !== state.focus.request?.id)
+  const owed = state.goals.items.filter(({ id }) => id !== state.focus.request?.id)
+  const goals = owed.filter(({ idleTurns }) => idleTurns === undefined).slice(0, 6)
   return [
     {
       noun: 'rule',
@@ -36,7 +37,7 @@ function partsOf(state: Source): Part[] {
     },
     {
       noun: 'open goal',
-      listing: { items: goals, omitted: 0 },
+      listing: { items: goals, omitted: owed.length - goals.length },
       most: [6, 100],
       line: ({ kind, state, text }) => `Owed (${kind}, ${state}): ${short(text)}`,
     },

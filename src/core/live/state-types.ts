@@ -27,6 +27,8 @@ export interface LiveItem {
   origin: 'human' | 'agent' | 'tool'
   refs: number[]
   time?: string
+  /** For a goal that may be over unseen: the turns that have passed since anything touched it. */
+  idleTurns?: number
 }
 
 /** The newest items in order of time, and how many older ones are left out. */
@@ -63,7 +65,7 @@ export interface LiveState {
   focus: LiveFocus
   /** Active rules and pins. */
   rules: Listing
-  /** Open requests and todos, waiting approvals, running jobs and unfixed failures. */
+  /** Waiting approvals, open requests and todos, unfixed failures and running jobs, in that order. */
   goals: Listing
   wells: Timed<GravityWell>[]
   threads: Timed<Thread>[]

@@ -2,8 +2,9 @@ import type { Fold } from '../ledger/fold.js'
 import { todosOf } from '../ledger/todos.js'
 import { coverage } from '../text/words.js'
 import { isOpenTodo } from '../work/todos.js'
+import { nameOf } from './threads/name.js'
 import { type Strand, strandsOf } from './threads/strands.js'
-import { nameOf, topicOf, topicWords } from './threads/topic.js'
+import { topicOf, topicWords } from './threads/topic.js'
 import { type Turn, turnsOf, typedSentences } from './threads/turns.js'
 
 export interface Thread {
@@ -41,13 +42,13 @@ export function threadsOf(fold: Fold, turns: readonly Turn[] = turnsOf(fold)): T
       const following = next.get(last)
       if (strand === setAside || putsOff(last) || (following && putsOff(following))) return 'parked'
       if (!following) return 'active'
-      return !last.reply || owed.some((ref) => covers({ ranges }, ref)) ? 'parked' : 'resolved'
+      return owed.some((ref) => covers({ ranges }, ref)) ? 'parked' : 'resolved'
     }
     const status = strand === main && strand !== setAside ? 'main' : statusOfBranch()
-    const telling = strand.turns.find(({ request }) => topicOf(request).words.size >= 2) ?? strand.turns[0]
+
     return {
       id: `thread-${strand.turns[0].request.ref}`,
-      name: nameOf(telling.request),
+      name: nameOf(strand.turns),
       status,
       ranges,
       lastRef: last.lastRef,

@@ -29,7 +29,7 @@ export function wellsOf(fold: Fold, threads: readonly Thread[]): GravityWell[] {
 function nameWells({ work, dialogue }: Fold): GravityWell[] {
   const used = attention([...work.remembered, ...dialogue.moments]).filter(({ use }) => use !== 'seen in results')
   return withoutSecrets(used.slice(0, MOST_NAMES))
-    .filter(({ name }) => !/^[\da-f]+$/.test(name))
+    .filter(({ name, seenIn }) => !/^[\da-f]+$/.test(name) && !isFolder(name, seenIn))
     .map(({ name, strength, ref }) => ({
       name: excerpt(name, 80),
       kind: name.includes('.') ? 'file' : 'symbol',
@@ -37,6 +37,8 @@ function nameWells({ work, dialogue }: Fold): GravityWell[] {
       ref,
     }))
 }
+
+const isFolder = (name: string, text: string) => text.includes(`${name}/`) || text.includes(`${name}\\`)
 
 /** A thread's share of what happened lately, fading as a mention does. */
 function topicWells({ dialogue }: Fold, threads: readonly Thread[]): GravityWell[] {

@@ -12,6 +12,10 @@ const CORRECTS =
   /^(?:no+[,.!] (?!thank|that'?s (?:all|it|fine|ok))|nope\b|wrong\b|i meant\b|correction\b|(?:no,? )?(?:that|this)(?:'?s| is) (?:not (?:what|the|it|how|right|true)|wrong)|you (?:misunderstood|misread|forgot|missed)\b|不对|不對|不是|我是说|我是說|違います)/i
 const DECIDES =
   /\b(?:let'?s (?:go with|use|call it|stick (?:with|to)|switch to|keep)|(?:we|i)(?:'ll| will) go with|(?:we|i)(?:'ve| have)? decided)\b|^(?:ok,? )?go with\b|^decision: |(?:決定|决定)用/i
+/** The answer to such a question reports something, and chooses nothing. */
+const ASKS_FOR_FACT = /^(?:\w+ ){0,2}(?:did|was|were|have you|do you (?:have|believe|see|know))\b/i
+const BARE_PICK = /^(?:(?:yes|yeah|ok|let's|do|go with|option)[,!]? ){0,4}#?\w\W{0,2}$/i
+const OPTION_KEY = /^(?:- )?(?:(?:option )?(?:\d{1,2}|[A-H])[.):] )/i
 const BECAUSE = /,? (?:because|since) /i
 const STILL_BROKEN =
   /\b(?:still (?:\w+ ){0,2}(?:broken|fail\w*|same|wrong|happen\w*|crash\w*|not|doesn'?t|see\w*|get\w*)|(?:did|does)(?:n'?t| not) (?:work|help|fix)|not it|same (?:error|issue|problem))\b|还是不|還是不/i
@@ -43,7 +47,7 @@ export const humanFindings = remembered((statement: Statement): Finding[] => {
   } else if (statement.question === undefined && CORRECTS.test(opening)) {
     if (contentWords(opening).size >= 3 && statement.channel !== 'feedback') findings.push(found('correction', opening))
   } else if (sentences.length <= 8) {
-    const sentence = sentences.find((each) => DECIDES.test(each) && !isQuestion(each) && contentWords(each).size >= 3)
+    const sentence = sentences.find((each) => DECIDES.test(each) && !isQuestion(each) && contentWords(each).size >= 4)
     const [text, ...reason] = sentence?.split(BECAUSE) ?? []
     if (text) findings.push(found('decision', text, reason.join(', since ')))
   }
@@ -52,15 +56,17 @@ export const humanFindings = remembered((statement: Statement): Finding[] => {
 
 /** A pick with what it answers. A question tool gives the picked option as `label: description`. */
 function choiceIn({ question = '', channel }: Statement, words: string): Pick<Finding, 'text' | 'reason'> | undefined {
-  if (isQuestion(words)) return undefined
+  if (isQuestion(words) || ASKS_FOR_FACT.test(question)) return undefined
   const parts = question.split(GAP)
   if (channel !== 'answer') {
     const options = parts.filter((part) => !isQuestion(part)).join('; ')
     // A message that quotes an option comments on it.
     if (options.length > 12 && words.includes(options.slice(0, 24))) return undefined
-    return { text: `${excerpt(options || question, 180)} → ${words}` }
+    if (options && BARE_PICK.test(words)) return { text: options.replace(OPTION_KEY, '') }
+    return { text: `${excerpt(options || question, 150)} → ${words}` }
   }
-  const colon = words.slice(0, 80).indexOf(': ')
-  const label = (colon < 0 ? words : words.slice(0, colon)).replace(' (Recommended)', '')
-  return { text: `${excerpt(question, 180)} → ${label}`, reason: colon < 0 ? undefined : words.slice(colon + 2) }
+  const answer = words.replace(OPTION_KEY, '')
+  const colon = answer.slice(0, 80).indexOf(': ')
+  const label = (colon < 0 ? answer : answer.slice(0, colon)).replace(' (Recommended)', '')
+  return { text: `${excerpt(question, 150)} → ${label}`, reason: colon < 0 ? undefined : answer.slice(colon + 2) }
 }

@@ -3,12 +3,14 @@ import { oneLine, splitLines } from '../../text/clip.js'
 import { excerpt } from '../../text/excerpt.js'
 import { describe } from '../../work/describe.js'
 import type { Step } from '../../work/step.js'
-import type { Remark, Statement } from '../moment.js'
+import type { Moment, Remark, Statement } from '../moment.js'
 import { FINDING_LENGTH, type Finding, REASON_LENGTH } from './finding.js'
 import { humanFindings } from './human-findings.js'
 
-const YES_OR_NO = /^(?:yes|no|other|skip)\b/i
-const NAMED_OPTION = /^[#*\-\s]{0,8}((?:option|approach) (?:\d|[a-h])\b.{3,120})/i
+const STEPS_TO_RETRY = 40
+const YES_OR_NO = /^(?:[A-H][.):] )?(?:yes|no|other|skip|something else|not sure)\b/i
+const OPEN_ENDED = /^(?:[A-H][.):] )?(?:other|something else)\b/i
+const NAMED_OPTION = /^[#*\-\s]{0,8}((?:(?:[Oo]ption|[Aa]pproach) [\dA-H](?:[.):]| [-–—(])|[A-H][.)] ).{3,200})/
 
 const rejected = (text: string, reason: string, refs: number[]): Finding => ({
   kind: 'rejected',
@@ -36,14 +38,32 @@ function labelsOffered({ input }: Step, { question = '' }: Statement): string[] 
 const optionsIn = ({ text }: Remark): string[] =>
   splitLines(text.slice(-12_000)).flatMap((line) => NAMED_OPTION.exec(line.replaceAll('**', ''))?.[1] ?? [])
 
+const titles = (options: string[]) =>
+  [...new Set(options.map((option) => excerpt(option.split(/ [-–—|] /, 1)[0] ?? '', 80)))].join('; ')
+
+/** A call that the agent went on to make after all was put off or amended, and not given up. */
+function wasMadeLater(stopped: Step, moments: Moment[]): boolean {
+  const action = (step: Step) => describe(step, '', step.role === 'shell' || step.role === 'other' ? 24 : 300)
+  const later = moments.filter((moment): moment is Step => moment.kind === 'step' && moment.ref > stopped.ref)
+  return later
+    .slice(0, STEPS_TO_RETRY)
+    .some((step) => step.outcome === 'ok' && step.name === stopped.name && action(step) === action(stopped))
+}
+
+/** A question about an edit is a review comment: the edit is being discussed, and is not ruled out. */
+const isGivenUp = (stopped: Step, feedback: string, moments: Moment[]) =>
+  (stopped.role === 'shell' || !/[?？]/.test(feedback)) && !wasMadeLater(stopped, moments)
+
 function optionsNotPicked(statement: Statement, options: string[], pickedIn: string): Finding[] {
   if (!humanFindings(statement).some(({ kind }) => kind === 'decision')) return []
-  const isPicked = (option: string) => pickedIn.includes(oneLine(option).slice(0, 60))
-  const picked = options.filter(isPicked)
+  const keysNamed: string[] = typedSentences(statement)[0]?.match(/\b[A-H]\b(?! [a-z]{4})/g) ?? []
+  const isPicked = (option: string) =>
+    pickedIn.includes(oneLine(option).slice(0, 60)) || keysNamed.some((key) => option.startsWith(`${key})`))
+  const picked = options.filter((option) => isPicked(option) && !OPEN_ENDED.test(option))
   const others = options.filter((option) => !isPicked(option) && !YES_OR_NO.test(option))
   // An answer in the human's own words may take in any of the options.
   if (picked.length === 0 || others.length === 0) return []
-  return [rejected(excerpt(others.join('; '), FINDING_LENGTH), `the user chose: ${picked.join('; ')}`, [statement.ref])]
+  return [rejected(excerpt(titles(others), FINDING_LENGTH), `the user chose: ${titles(picked)}`, [statement.ref])]
 }
 
 /** The options that the human passed over in a turn, and the calls that they stopped and said why. */
@@ -60,7 +80,7 @@ export function pathsNotTaken({ request, moments }: Turn, before: Turn | undefin
       const words = typedSentences(moment).join(' ')
       if (moment.channel === 'answer' && asking)
         findings.push(...optionsNotPicked(moment, labelsOffered(asking, moment), words))
-      else if (moment.channel === 'feedback' && stopped)
+      else if (moment.channel === 'feedback' && stopped && isGivenUp(stopped, words, moments))
         findings.push(rejected(describe(stopped, folder), `the user stopped it: ${words}`, [stopped.ref, moment.ref]))
     } else stopped = undefined
   }

@@ -1,7 +1,8 @@
 import type { Remark } from '../../ledger/moment.js'
+import { asksLeave, closingQuestion } from '../../speech/replies.js'
 import { remembered } from '../../text/remembered.js'
 import { coverage } from '../../text/words.js'
-import { topicOf, topicWords } from './topic.js'
+import { topicOf, wordsIn } from './topic.js'
 import type { Turn } from './turns.js'
 
 /** Turns on one topic. It counts as a thread once it has grown. */
@@ -15,14 +16,21 @@ export interface Strand {
 /** A request with fewer words of its own than this cannot open a topic. */
 const LEAST_WORDS = 3
 /** The share of a turn's words or files that a strand must have for the turn to stay in it, and to go back to it. */
-const SHARE = { stays: 0.4, returns: 0.6, echoes: 0.7 }
+const SHARE = { stays: 0.4, returns: 0.6, echoes: 0.6, files: 0.5 }
+/** A request that takes its words from the last few replies follows up on them. */
+const REPLIES_ECHOED = 3
 const GROWN = { turns: 4, steps: 12 }
 /** Only the strands last touched are looked at, so that the cost of a turn does not grow. */
 const STRANDS_IN_REACH = 12
 
-const wordsIn = remembered((reply: Remark) => topicWords(reply.text.slice(0, 3000)))
+const ASKS_FOR_FACTS = /\bplease (?:provide|confirm|specify|share|paste)\b/i
 
-export const hasGrown = ({ turns, files, steps }: Strand): boolean =>
+const asksForFacts = remembered(({ text }: Remark) => {
+  const question = closingQuestion(text)
+  return question ? !asksLeave(question) && !/\b(?:else|next)\b/.test(question) : ASKS_FOR_FACTS.test(text.slice(-400))
+})
+
+const hasGrown = ({ turns, files, steps }: Strand): boolean =>
   turns.length >= GROWN.turns || (files.size > 0 && steps >= GROWN.steps) || topicOf(turns[0].request).changesSubject
 
 function affinity(turn: Turn, strand: Strand): number {
@@ -42,13 +50,17 @@ function placeOf(turn: Turn, before: Turn, recent: Strand[]): Strand | undefined
   const current = recent.at(-1) as Strand
   const { words, leansBack, changesSubject } = topicOf(turn.request)
   const own = affinity(turn, current)
-  if (!changesSubject) {
-    if (leansBack || turn.request.channel === 'queued' || words.size < LEAST_WORDS || own >= SHARE.stays) return current
-  }
+  // Words that break into a turn, or answer the agent, steer the work at hand.
+  const steers = leansBack || turn.request.channel === 'queued' || !before.reply || asksForFacts(before.reply)
+  if (!changesSubject && (steers || words.size < LEAST_WORDS || own >= SHARE.stays)) return current
   const earlier = recent.findLast((strand) => strand !== current && affinity(turn, strand) >= SHARE.returns)
   if (earlier || changesSubject) return earlier
-  const echoesReply = before.reply && coverage(words, wordsIn(before.reply)) >= SHARE.echoes
-  return echoesReply ? current : undefined
+  const heard = [
+    current.words,
+    ...current.turns.slice(-REPLIES_ECHOED).flatMap(({ reply }) => (reply ? wordsIn(reply) : [])),
+  ]
+  const echoed = [...words].filter((word) => heard.some((each) => each.has(word))).length / words.size
+  return echoed >= SHARE.echoes || coverage(turn.files, current.files) >= SHARE.files ? current : undefined
 }
 
 /** Sorts turns into strands. Each is placed by what came before it, so a strand that has grown keeps its first turn. */
@@ -64,9 +76,11 @@ export function strandsOf(turns: readonly Turn[]): Strand[] {
   }
   for (const [index, turn] of turns.entries()) {
     const before = turns[index - 1]
-    // A greeting or a stray command is no topic: the conversation starts with what follows it.
-    const isOpening = strands.length === 1 && (strands[0]?.words.size ?? 0) < 2 && !hasGrown(strands[0] as Strand)
-    let strand = isOpening ? strands[0] : before && placeOf(turn, before, recent)
+    // A greeting or a first look around is no topic of its own: it leads up to what follows.
+    const first = strands[0]
+    const isOpening =
+      first?.files.size === 0 && !hasGrown(first) && strands.length === 1 && !topicOf(turn.request).changesSubject
+    let strand = isOpening ? first : before && placeOf(turn, before, recent)
     if (!strand || strand !== recent.at(-1)) {
       foldBackAside()
       if (!strand) {

@@ -1,6 +1,6 @@
-import { requestPassages, type Statement } from '../../ledger/moment.js'
+import { type Remark, requestPassages, type Statement } from '../../ledger/moment.js'
+import type { Passage } from '../../speech/passages.js'
 import { consentIn } from '../../speech/replies.js'
-import { excerpt } from '../../text/excerpt.js'
 import { remembered } from '../../text/remembered.js'
 import { contentWords } from '../../text/words.js'
 
@@ -11,19 +11,24 @@ const COMMON = contentWords(
   one two first last next new old other same good great better right wrong sure maybe actually really still already like
   bit little something anything everything else only even well much many seem mean guess suppose file code issue problem
   commit push pr branch merge rebase pull request feedback comment yeah yep hmm hm hey hi hello alright thanks thank
-  wait before after because while through via them those both instead possible currently please idea question`,
+  wait before after because while through via them those both instead possible currently please idea question
+  conflict remote main exist fail failure ci lint action plan follow log bug look sound real`,
 )
 const LEANS_BACK = /^\W{0,3}(?:but|so|then|and|or|that|this|it|they|those|these|why|actually|wait|still|i meant?)\b/i
+/** A pronoun with no noun after it, or an item's number, early in a request. */
+const POINTS_BACK =
+  /^(?:\S{1,40} ){0,7}(?:it|that|those|them|this(?= is\b|[,.?!]|$)|instead|still|again|also|already|rather|too)\b|^(?:for|on|re|about|do) #?\d|#\d\d?\b/i
 const CHANGES_SUBJECT =
   /\b(?:unrelated|separately|(?:different|another|new|separate|other) (?:topic|question|thing|task|issue|subject)|by the way|btw|switching gears|moving on|side (?:note|question)|on another note)\b|另外|换个话题|換個話題|ところで/i
-const FILLER =
-  /^(?:(?:ok(?:ay)?|alright|yeah|yes|no|hm+|oh|ah|so|and|also|now|then|next|well|great|thanks|hey|hi|hello|please|btw|by the way|unrelated|i think|i guess|let'?s|(?:can|could|would) (?:you|we)|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to|we (?:need to|should)|help me)[,.!:;]? ){1,6}/i
-const FOLDERS = /(?<![^\s'"(`])(?:[^\s/\\]{0,80}[/\\]){2,20}(?=[^\s/\\])/g
-const NAME_LENGTH = 64
+/** A slash command of more sentences than this is a stored procedure, and not about anything. */
+const ROUTINE_LENGTH = 8
+const FOLDERS = /(?<![^\s'"(`])(?:[^\s/\\(]{0,80}[/\\]){2,20}(?=[^\s/\\])/g
+
+export const withoutFolders = (text: string): string => text.replace(FOLDERS, '')
 
 /** The words that tell one topic from another. */
 export function topicWords(text: string): Set<string> {
-  const words = contentWords(text.replace(FOLDERS, '').replace(/(?<=[a-z])(?=[A-Z])|[-_./]/g, ' '))
+  const words = contentWords(withoutFolders(text).replace(/(?<=[a-z])(?=[A-Z])|[-_./]/g, ' '))
   for (const word of words) if (COMMON.has(word) || /^\d/.test(word)) words.delete(word)
   return words
 }
@@ -35,7 +40,7 @@ export interface Topic {
   changesSubject: boolean
 }
 
-const spoken = (request: Statement) =>
+export const spoken = (request: Statement): Passage[] =>
   requestPassages(request)
     .filter(({ pasted }) => !pasted)
     .slice(0, 6)
@@ -44,25 +49,14 @@ export const topicOf = remembered((request: Statement): Topic => {
   const text = spoken(request)
     .map((passage) => passage.text)
     .join(' ')
+  const isRoutine =
+    request.channel === 'command' && (text.startsWith('/compact') || request.passages.length > ROUTINE_LENGTH)
   const answers = request.question !== undefined || consentIn(text.replace(/^ok(?:ay)?\W{1,3}/i, '')) !== undefined
   return {
     words: topicWords(text),
-    leansBack: answers || LEANS_BACK.test(text),
+    leansBack: answers || isRoutine || LEANS_BACK.test(text) || POINTS_BACK.test(text.slice(0, 200)),
     changesSubject: CHANGES_SUBJECT.test(text.slice(0, 80)),
   }
 })
 
-/** A few of the human's own words for what a request is about. */
-export const nameOf = remembered((request: Statement): string => {
-  const passages = spoken(request)
-  const telling = passages.filter(({ text }) => topicWords(text).size >= 2)
-  const asking = telling.slice(0, 3).find(({ reading }) => reading.talk + reading.pasted < 0.7)
-  const text = (asking ?? telling[0] ?? passages[0] ?? request.passages[0])?.text ?? 'an attachment'
-  return excerpt(
-    text
-      .replace(FILLER, '')
-      .replace(FOLDERS, '')
-      .replace(/[.!:。]$/, ''),
-    NAME_LENGTH,
-  )
-})
+export const wordsIn = remembered((reply: Remark): Set<string> => topicWords(reply.text.slice(0, 3000)))
