@@ -1,5 +1,9 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['{src,test,bench}/**/*.test.ts'], exclude: ['test/install.test.ts'], testTimeout: 60_000 },
+  test: {
+    include: ['{src,test,bench}/**/*.test.ts'],
+    exclude: ['test/install.test.ts', 'test/{durability,postgres}/**'],
+    testTimeout: 60_000,
+  },
 })

@@ -1,14 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { compactConversation } from '../core/compaction/compact-conversation.js'
+import { type Compaction, compactConversation } from '../core/compaction/compact-conversation.js'
 import { InputError } from '../core/input-error.js'
-import { FORMAT_NAMES, type FormatName, parseText, readConversation } from '../formats/index.js'
+import { FORMAT_NAMES, type FormatName, type ParsedText, parseText, readConversation } from '../formats/index.js'
 import { modelWindow } from '../service/model-window.js'
-import { settingsOf } from '../service/options.js'
+import { type CompactOptions, settingsOf } from '../service/options.js'
+import { tokenCount } from './arguments.js'
 import { EXIT } from './exit-codes.js'
 import { readInput, refuseToOverwrite, writeOutput } from './files.js'
+import { resolveConversation, withStore } from './open.js'
 import { formatReceipt, formatSkipped, forTerminal } from './receipt.js'
 
 interface Flags {
+  conversation?: string
   budget?: number
   minReduction?: number
   model?: string
@@ -18,13 +21,6 @@ interface Flags {
   out?: string
   json?: true
   text?: true
-}
-
-function tokenCount(value: string): number {
-  const [, digits, thousands] = /^(\d{1,3}(?:[,_]\d{3}){1,2}|\d{1,9})(k?)$/i.exec(value) ?? []
-  const count = Number(digits?.replace(/[,_]/g, '')) * (thousands ? 1000 : 1)
-  if (!(count > 0)) throw new InvalidArgumentError('Give a whole number of tokens above 0, such as 8000 or 8k.')
-  return count
 }
 
 function share(value: string): number {
@@ -37,7 +33,10 @@ export function addCompactCommand(program: Command): void {
   program
     .command('compact')
     .description('replace the older part of a conversation with a checked briefing')
-    .argument('<file>', "a message list, request body or agent's transcript; - for standard input")
+    .argument('[file]', "a message list, request body or agent's transcript; - for standard input")
+    .addOption(
+      new Option('-c, --conversation <id>', 'compact a stored conversation, and record that').conflicts('format'),
+    )
     .option(
       '--budget <tokens>',
       'the most tokens of output (default: system messages + a quarter of the window, 12,000 at most)',
@@ -63,25 +62,55 @@ async function windowOf({ window, model, budget }: Flags): Promise<number | unde
   return known
 }
 
-async function run(file: string, flags: Flags): Promise<void> {
-  const { budget, minReduction, focus, format, out } = flags
-  const settings = settingsOf({ budget, minReduction, focus, window: await windowOf(flags) })
+interface Outcome {
+  result: Compaction
+  format: string
+  skipped: ParsedText['skipped']
+  /** The result in the input's layout: a value for each line. */
+  records: unknown[]
+}
+
+async function compactFile(file: string, options: CompactOptions, { format, out }: Flags): Promise<Outcome> {
+  const settings = settingsOf(options)
   const { value, layout, skipped } = parseText(await readInput(file))
   if (out !== undefined) refuseToOverwrite(file, out)
   const source = readConversation(value, format)
   const result = compactConversation(source, settings)
+  const records = layout === 'lines' ? result.messages : [source.wrap(result.messages)]
+  return { result, format: source.format, skipped, records }
+}
+
+async function compactInStore(idOrPrefix: string, options: CompactOptions): Promise<Outcome> {
+  const { compactStored } = await import('../service/stored-compact.js')
+  const { withSettings } = await import('../service/settings.js')
+  return withStore(async (store) => {
+    const { id, format } = await resolveConversation(store, idOrPrefix)
+    const result = await compactStored(store, id, withSettings(options))
+    return { result, format, skipped: [], records: [result.messages] }
+  })
+}
+
+async function outcomeOf(file: string | undefined, flags: Flags): Promise<Outcome> {
+  const { budget, minReduction, focus, conversation } = flags
+  const options = { budget, minReduction, focus, window: await windowOf(flags) }
+  if (file !== undefined && conversation === undefined) return compactFile(file, options, flags)
+  if (file === undefined && conversation !== undefined) return compactInStore(conversation, options)
+  throw new InputError('Give either a file or --conversation.')
+}
+
+async function run(file: string | undefined, flags: Flags): Promise<void> {
+  const { out } = flags
+  const { result, format, skipped, records } = await outcomeOf(file, flags)
 
   const onTerminal = out === undefined && process.stdout.isTTY
   const serialised = (): string => {
-    if (flags.json)
-      return `${JSON.stringify({ ...result, receipt: { ...result.receipt, format: source.format, skipped } })}\n`
+    if (flags.json) return `${JSON.stringify({ ...result, receipt: { ...result.receipt, format, skipped } })}\n`
     if (flags.text || onTerminal) return `${onTerminal ? forTerminal(result.text) : result.text}\n`
-    const records = layout === 'lines' ? result.messages : [source.wrap(result.messages)]
     return records.map((record) => `${JSON.stringify(record)}\n`).join('')
   }
   process.exitCode = result.status === 'refused' ? EXIT.refused : EXIT.ok
   if (out !== undefined) await writeOutput(out, serialised())
   // A person needs the reason for a refusal, not their whole conversation back.
   else if (!(onTerminal && !flags.json && result.status === 'refused')) process.stdout.write(serialised())
-  process.stderr.write(formatSkipped(skipped) + formatReceipt(result, source.format, process.stderr))
+  process.stderr.write(formatSkipped(skipped) + formatReceipt(result, format, process.stderr))
 }

@@ -4,10 +4,22 @@ import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
 import { addCompactCommand } from './compact-command.js'
+import { addCompactionsCommand } from './compactions-command.js'
+import { addConfigCommand } from './config-command.js'
+import { addControlCommands } from './control-commands.js'
+import { addQueryCommands } from './query-commands.js'
+import { addResumeCommands } from './resume-commands.js'
 import { addDailyCommand } from './daily-command.js'
 import { EXIT } from './exit-codes.js'
+import { addExportCommand } from './export-command.js'
+import { addForgetCommand } from './forget-command.js'
 import { addIngestCommand } from './ingest-command.js'
+import { addListCommand } from './list-command.js'
+import { addRecallCommand } from './recall-command.js'
+import { addSearchCommand } from './search-command.js'
+import { addShowCommand } from './show-command.js'
 import { addThreadsCommand } from './threads-command.js'
+import { addUndoCommand } from './undo-command.js'
 import { addWatchCommand } from './watch-command.js'
 
 const complain = (message: string) => process.stderr.write(`threadkeep: ${oneLine(message)}\n`)
@@ -20,8 +32,20 @@ const program = new Command('threadkeep')
 addCompactCommand(program)
 addWatchCommand(program)
 addIngestCommand(program)
+addQueryCommands(program)
+addControlCommands(program)
+addResumeCommands(program)
 addThreadsCommand(program)
 addDailyCommand(program)
+addListCommand(program)
+addShowCommand(program)
+addExportCommand(program)
+addRecallCommand(program)
+addSearchCommand(program)
+addCompactionsCommand(program)
+addUndoCommand(program)
+addForgetCommand(program)
+addConfigCommand(program)
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -49,9 +49,10 @@ export function formatReceipt({ status, receipt }: Compaction, format: string, s
   if (refusal) {
     const { system, unansweredMessage, rulesAndOwedWork } = refusal.space
     lines.push(`${paint('red', 'Refused')}: ${forTerminal(refusal.reason)} The input is returned as it was.`)
-    lines.push(
-      `  System messages ${figure(system)}, unanswered message ${figure(unansweredMessage)}, rules and owed work ${figure(rulesAndOwedWork)}.`,
-    )
+    if (system + unansweredMessage + rulesAndOwedWork > 0)
+      lines.push(
+        `  System messages ${figure(system)}, unanswered message ${figure(unansweredMessage)}, rules and owed work ${figure(rulesAndOwedWork)}.`,
+      )
     if (refusal.budgetNeeded) lines.push(`  --budget ${refusal.budgetNeeded} would do.`)
   }
   if (status === 'compacted') {

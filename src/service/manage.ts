@@ -52,7 +52,7 @@ export async function applyRetention(
 }
 
 export async function forgetConversation(store: Store, id: string, home = dataFolder()): Promise<void> {
-  await requireConversation(store, id)
+  if (!(await store.isForgotten(id))) await requireConversation(store, id)
   await store.forget(id)
   removeDocuments(id, home)
   await store.scrub()

@@ -44,6 +44,8 @@ const REQUIREMENTS = {
   tools: [isToolTable, `an object whose values are among: ${TOOL_ROLES.join(', ')}`],
   format: [(value) => FORMAT_NAMES.includes(value as FormatName), `one of: ${FORMAT_NAMES.join(', ')}`],
   scale: between(0.1, 10),
+  maxTokens: tokenCount,
+  cursor: [(value) => typeof value === 'string', 'the `next` of an earlier page'],
   fromLatestSummary: [(value) => typeof value === 'boolean', 'true or false'],
 } satisfies Record<string, Requirement>
 

@@ -71,3 +71,13 @@ export function writeSetting(name: string, value: unknown, home = dataFolder()):
     throw new InputError(`Cannot write ${file} (${(error as NodeJS.ErrnoException).code}).`)
   }
 }
+
+/** The user's `budget` and `window` apply where the caller gives neither. */
+export function withSettings<Options extends Pick<UserSettings, 'budget' | 'window'>>(
+  options: Options,
+  home?: string,
+): Options {
+  if (options.budget !== undefined || options.window !== undefined) return options
+  const { budget, window } = readSettings(home)
+  return { ...options, budget, window }
+}

@@ -1,9 +1,10 @@
 import { InputError } from '../core/input-error.js'
+import { isNumbered } from '../core/ledger/fold.js'
 import { blankRecord, forgottenDigest } from './blank.js'
 import { changing, infoOf, updateConversation } from './conversations.js'
 import { digestOf, recordDigest, withoutRef } from './digest.js'
 import type { Engine } from './engines/engine.js'
-import { hasRef, livePath } from './records.js'
+import { livePath } from './records.js'
 import { indexEntries } from './search.js'
 import type { AppendOptions, ConversationInfo, LogRecord } from './store.js'
 import { type ConversationRow, type Queries, toJson } from './tables.js'
@@ -57,7 +58,7 @@ async function addRecord(
   if (keyDigest && (await livePath(trx, row.id).select('id').where('key_digest', '=', keyDigest).executeTakeFirst()))
     return row
   let lastRef = row.last_ref
-  const entries = given.entries.map((entry) => (hasRef(entry) ? { ...entry, ref: ++lastRef } : withoutRef(entry)))
+  const entries = given.entries.map((entry) => (isNumbered(entry) ? { ...entry, ref: ++lastRef } : withoutRef(entry)))
   const gone = forgotten.size === 0 ? [] : entries.filter((entry) => forgotten.has(forgottenDigest(entry)))
   const record = blankRecord({ ...given, entries }, gone, row.format)
   const { id } = await trx

@@ -1,11 +1,6 @@
-import type { Entry } from '../core/conversation/entry.js'
-import { isNumbered } from '../core/ledger/fold.js'
-import type { Draft } from '../formats/draft.js'
 import type { Engine } from './engines/engine.js'
 import type { LogRecord, Store } from './store.js'
 import { fromJson, type Queries } from './tables.js'
-
-export const hasRef = (entry: Draft): boolean => isNumbered(entry as Entry)
 
 export const livePath = (db: Queries, id: string) =>
   db.selectFrom('records').where('conversation', '=', id).where('live', '=', 1)

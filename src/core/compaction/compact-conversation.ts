@@ -1,5 +1,5 @@
 import type { Control } from '../conversation/control.js'
-import type { Conversation } from '../conversation/conversation.js'
+import { type Conversation, plainText } from '../conversation/conversation.js'
 import { foldLog } from '../ledger/fold.js'
 import { type Ledger, ledgerOf } from '../ledger/ledger.js'
 import { figure } from '../text/clip.js'
@@ -19,6 +19,8 @@ export interface Settings {
   controls?: readonly Control[]
   /** Where the conversation is a store's originals: the tokens of the context that is in use, which is what must shrink. */
   contextTokens?: number
+  /** There is always a briefing, however short the conversation, and only an unanswered message follows it. */
+  isForNewContext?: boolean
 }
 
 export interface Compaction<Message = unknown> {
@@ -36,7 +38,7 @@ const sum = (numbers: readonly number[]) => numbers.reduce((total, each) => tota
 
 export function compactConversation(conversation: Conversation, settings: Settings): Compaction {
   const { dialect, messages, entries } = conversation
-  const { minReduction, scale, focus } = settings
+  const { minReduction, scale, focus, isForNewContext } = settings
   const scaled = (tokens: number) => Math.ceil(tokens * scale)
   const sizes = messages.map((message) => dialect.tokens(message))
   const before = settings.contextTokens ?? sum(sizes)
@@ -66,19 +68,16 @@ export function compactConversation(conversation: Conversation, settings: Settin
     return {
       status,
       messages: output,
-      text: output
-        .map((message) => dialect.text(message))
-        .filter(Boolean)
-        .join('\n\n'),
+      text: plainText(dialect, output),
       ledger,
       receipt,
     }
   }
 
-  if (scaled(before) <= budget) return result('unchanged')
-  const reduced = Math.floor(before * (1 - minReduction))
+  if (scaled(before) <= budget && !isForNewContext) return result('unchanged')
+  const reduced = isForNewContext ? Number.POSITIVE_INFINITY : Math.floor(before * (1 - minReduction))
   const target = Math.min(Math.floor(budget / scale), reduced)
-  const plan = planCompaction({ conversation, sizes, fold, standing, target, focus })
+  const plan = planCompaction({ conversation, sizes, fold, standing, target, focus, isForNewContext })
   const space = {
     system: scaled(plan.systemTokens),
     unansweredMessage: scaled(plan.tail.tokens),

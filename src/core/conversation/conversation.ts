@@ -38,3 +38,10 @@ export interface Dialect<Message = unknown> {
   /** How many signed or encrypted reasoning blocks, valid only after their original prefix, a message holds. */
   boundReasoning(message: Message): number
 }
+
+/** All that a model reads in these messages. */
+export const plainText = (dialect: Dialect, messages: readonly unknown[]): string =>
+  messages
+    .map((message) => dialect.text(message))
+    .filter(Boolean)
+    .join('\n\n')

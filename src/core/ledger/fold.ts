@@ -12,7 +12,7 @@ import { type Pin, pinIn, statementOf, worksTheHost } from './statement.js'
 import { Steering } from './steering.js'
 
 /** Whether an entry has a reference of its own. References count these entries, from 1. */
-export const isNumbered = ({ kind }: Entry): boolean =>
+export const isNumbered = ({ kind }: Pick<Entry, 'kind'>): boolean =>
   kind !== 'system' && kind !== 'briefing' && kind !== 'place' && kind !== 'turn-end'
 
 /** What a log adds up to. Adding an entry costs what that entry costs, however long the log is. */

@@ -1,0 +1,8 @@
+export { InputError } from './core/input-error.js'
+export type { RecalledPart, RecallPage } from './service/recall.js'
+export type { PageOptions } from './service/recall-page.js'
+export type { SearchHit, SearchPage } from './service/recall-search.js'
+export type { StoredCompactOptions } from './service/stored-compact.js'
+export { type ConversationOptions, openConversation, type StoredConversation } from './service/stored-conversation.js'
+export type { CompactionRecord, ConversationInfo } from './store/store.js'
+export { StoreError } from './store/store-error.js'

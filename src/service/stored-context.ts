@@ -1,0 +1,45 @@
+import type { Draft } from '../formats/draft.js'
+import { fields } from '../formats/json.js'
+import { writeAnthropic } from '../formats/transcripts/write-anthropic.js'
+import type { CompactionOutput, ConversationInfo, LogRecord, Store } from '../store/store.js'
+import { atOneRevision, conversationOf, requireConversation } from './stored.js'
+
+/** How many records before a compaction may hold a call that was still running. */
+const CALL_LOOKBACK = 200
+
+/** What to send to the model: the last compaction's output, and the messages since. */
+export function currentContext(store: Store, id: string): Promise<unknown[]> {
+  return atOneRevision(store, id, async () => {
+    // In this order, the compaction cannot reach past the length.
+    const compaction = await store.compactionInUse(id)
+    return contextAt(store, await requireConversation(store, id), compaction)
+  })
+}
+
+export async function contextAt(
+  store: Store,
+  { id, format, length }: ConversationInfo,
+  compaction: CompactionOutput | undefined,
+): Promise<unknown[]> {
+  const from = compaction?.length ?? 0
+  const later = await store.read(id, from, Math.max(0, length - from))
+  if (!compaction || later.some(({ message }) => message !== undefined))
+    return [...(compaction?.messages ?? []), ...conversationOf(format, later).messages]
+  const drafts = [...(await callsAnsweredIn(later, store, id, from)), ...later.flatMap(({ entries }) => entries)]
+  const { messages, entries } = writeAnthropic(drafts)
+  // The writer puts a note before an agent's opening message, which here follows the user's already.
+  const opensWithNote = entries.find(({ kind }) => kind !== 'place' && kind !== 'turn-end')?.message === 1
+  const followsUser = fields(compaction.messages.at(-1)).role === 'user'
+  return [...compaction.messages, ...messages.slice(opensWithNote && followsUser ? 1 : 0)]
+}
+
+/** A host's result that arrives after a compaction needs its call again, or it would be left out. */
+async function callsAnsweredIn(later: readonly LogRecord[], store: Store, id: string, from: number): Promise<Draft[]> {
+  const entries = later.flatMap(({ entries }) => entries)
+  const orphans = new Set(entries.flatMap((entry) => (entry.kind === 'result' ? entry.callId : [])))
+  for (const entry of entries) if (entry.kind === 'call') orphans.delete(entry.id)
+  if (orphans.size === 0) return []
+  const start = Math.max(0, from - CALL_LOOKBACK)
+  const earlier = (await store.read(id, start, from - start)).flatMap(({ entries }) => entries)
+  return earlier.filter((entry) => entry.kind === 'call' && orphans.has(entry.id))
+}

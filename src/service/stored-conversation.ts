@@ -1,0 +1,98 @@
+import type { Compaction } from '../core/compaction/compact-conversation.js'
+import { InputError } from '../core/input-error.js'
+import { API_FORMATS, type ApiFormat } from '../formats/format-name.js'
+import { checkId } from '../store/conversations.js'
+import type { CompactionRecord, ConversationInfo, Store } from '../store/store.js'
+import { dataFolder } from './home.js'
+import { openUserStore } from './manage.js'
+import { type RecallPage, recall } from './recall.js'
+import type { PageOptions } from './recall-page.js'
+import { type SearchPage, search } from './recall-search.js'
+import { withSettings } from './settings.js'
+import { appendMessages, asJson } from './stored-append.js'
+import { compactStored, type StoredCompactOptions } from './stored-compact.js'
+import { currentContext } from './stored-context.js'
+
+export interface ConversationOptions {
+  /** Overrides recognition by shape. */
+  format?: ApiFormat
+  /** The data folder. Default: `THREADKEEP_HOME`, or else the user's. */
+  home?: string
+}
+
+/** A conversation in the store. Its methods take effect in the order of their calls, awaited or not. */
+export class StoredConversation<Message = unknown> {
+  #last: Promise<unknown> = Promise.resolve()
+  #isClosed = false
+
+  constructor(
+    private readonly store: Store,
+    readonly id: string,
+    private readonly options: ConversationOptions,
+  ) {}
+
+  /** Stores all of the messages or none. They are on the disk once this resolves. */
+  async append(messages: readonly Message[], { key }: { key?: string } = {}): Promise<ConversationInfo> {
+    // The caller may change them before their turn comes.
+    const copies = asJson(messages)
+    return this.#inTurn(() => appendMessages(this.store, this.id, copies, { key, format: this.options.format }))
+  }
+
+  /** What to send to the model: the last compaction's output, and the messages since. */
+  context(): Promise<Message[]> {
+    return this.#inTurn(async () =>
+      (await this.store.find(this.id)) ? ((await currentContext(this.store, this.id)) as Message[]) : [],
+    )
+  }
+
+  compact(options: StoredCompactOptions = {}): Promise<Compaction<Message>> {
+    return this.#inTurn(
+      () =>
+        compactStored(this.store, this.id, withSettings(options, this.options.home)) as Promise<Compaction<Message>>,
+    )
+  }
+
+  /** Takes back the compaction in use, and returns its number. Later messages stay. */
+  undo(): Promise<number | undefined> {
+    return this.#inTurn(async () => (await this.store.find(this.id)) && this.store.undoCompaction(this.id))
+  }
+
+  compactions(): Promise<CompactionRecord[]> {
+    return this.#inTurn(() => this.store.compactions(this.id))
+  }
+
+  recall(ref: number | string, options?: PageOptions): Promise<RecallPage> {
+    return this.#inTurn(() => recall(this.store, this.id, ref, options))
+  }
+
+  search(query: string, options?: PageOptions): Promise<SearchPage> {
+    return this.#inTurn(() => search(this.store, this.id, query, options))
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true
+    await this.#last
+    await this.store.close()
+  }
+
+  #inTurn<Result>(action: () => Promise<Result>): Promise<Result> {
+    if (this.#isClosed) return Promise.reject(new InputError(`The conversation "${this.id}" is closed.`))
+    const result = this.#last.then(action)
+    this.#last = result.catch(() => {})
+    return result
+  }
+}
+
+/** Opens a conversation in the user's store. The first append creates it. */
+export async function openConversation<Message = unknown>(
+  id: string,
+  { format, home = dataFolder(), ...unknown }: ConversationOptions = {},
+): Promise<StoredConversation<Message>> {
+  checkId(id)
+  const [misspelt] = Object.keys(unknown)
+  if (misspelt) throw new InputError(`Unknown option "${misspelt}". Use: format, home.`)
+  if (format !== undefined && !API_FORMATS.includes(format))
+    throw new InputError(`The option "format" must be one of: ${API_FORMATS.join(', ')}.`)
+  if (typeof home !== 'string' || home === '') throw new InputError('The option "home" must be the path of a folder.')
+  return new StoredConversation(await openUserStore({ home }), id, { format, home })
+}

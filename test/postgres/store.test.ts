@@ -1,0 +1,37 @@
+import pg from 'pg'
+import { afterAll, expect, it, onTestFinished } from 'vitest'
+import { openPostgresStore } from '../../src/store/open.js'
+import { said, storeSuite } from '../support/store-suite.js'
+import { startPostgres } from './server.js'
+
+const { connection, stop } = await startPostgres()
+afterAll(stop)
+
+let databases = 0
+
+async function newDatabase(): Promise<string> {
+  const name = `store_${++databases}`
+  const client = new pg.Client({ ...connection, database: 'postgres' })
+  await client.connect()
+  await client.query(`create database ${name}`)
+  await client.end()
+  return name
+}
+
+async function open(database: string) {
+  const store = await openPostgresStore(new pg.Pool({ ...connection, database }))
+  onTestFinished(() => store.close())
+  return store
+}
+
+storeSuite(async () => open(await newDatabase()))
+
+it('lets eight nodes open a new store and write to it at once', async () => {
+  const database = await newDatabase()
+  const lengths = Array.from({ length: 8 }, async () => {
+    const store = await open(database)
+    await store.create({ id: 'a', format: 'pi' })
+    return (await store.append('a', [said('x')]))?.length
+  })
+  expect((await Promise.all(lengths)).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8])
+})

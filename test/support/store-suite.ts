@@ -1,0 +1,156 @@
+import { describe, expect, it } from 'vitest'
+import type { Receipt } from '../../src/core/compaction/receipt.js'
+import { human } from '../../src/formats/draft.js'
+import { recordDigest } from '../../src/store/digest.js'
+import type { LogRecord, Store } from '../../src/store/store.js'
+
+export const said = (text: string, key?: string): LogRecord => ({ entries: [human('prompt', text)], key })
+const ODD = 'a\0b \ud800 é 😀'
+const receipt = {} as Receipt
+
+/** What every database must do. `open` gives an empty store, and closes it when the test ends. */
+export function storeSuite(open: () => Promise<Store>): void {
+  async function holding(...texts: string[]) {
+    const store = await open()
+    await store.create({ id: 'a', format: 'pi' })
+    await store.append(
+      'a',
+      texts.map((text) => said(text)),
+    )
+    const read = async () =>
+      (await store.read('a')).flatMap(({ entries }) =>
+        entries.map((entry) => `${entry.ref} ${'text' in entry && entry.text}`),
+      )
+    const found = async (query: string, conversationId?: string, offset = 0) =>
+      (await store.search(query, { conversationId, offset, limit: 10 })).map(({ ref }) => ref)
+    return { store, read, found }
+  }
+
+  describe('the log', () => {
+    it('keeps any text exactly', async () => {
+      const { store, read } = await holding(ODD)
+      await store.append('a', [], { cursor: ODD })
+      await store.describe('a', { title: ODD, folder: ODD })
+      expect(await read()).toEqual([`1 ${ODD}`])
+      expect(await store.cursor('a')).toBe(ODD)
+      expect(await store.list()).toMatchObject([{ title: ODD, folder: ODD, length: 1 }])
+      expect(await store.digests('a')).toEqual((await store.read('a')).map(recordDigest))
+    })
+
+    it('numbers entries along the path, through a branch', async () => {
+      const { store, read, found } = await holding('one', 'two', 'three')
+      await store.append('a', [{ entries: [{ kind: 'turn-end' }] }, said('other')], { keep: 1 })
+      expect(await read()).toEqual(['1 one', 'undefined false', '2 other'])
+      expect((await store.locate('a', 2))?.position).toBe(2)
+      expect(await store.locate('a', 3)).toBeUndefined()
+      expect(await store.revision('a')).toBe(1)
+      expect(await found('three')).toEqual([])
+    })
+
+    it('appends nothing for a known key, a stale length or a failure', async () => {
+      const { store, read } = await holding()
+      await store.append('a', [said('one', 'k'), said('again', 'k')])
+      expect(await store.append('a', [said('late')], { ifLength: 0 })).toBeUndefined()
+      await expect(store.append('a', [said('two'), { entries: [], message: 1n }])).rejects.toThrow()
+      await expect(store.append('a', [], { keep: 2 })).rejects.toThrow('Cannot keep 2')
+      await expect(store.append('b', [])).rejects.toThrow('no conversation "b"')
+      expect(await read()).toEqual(['1 one'])
+    })
+
+    it('gives appends at the same time a reference each', async () => {
+      const { store, read } = await holding()
+      await Promise.all(Array.from({ length: 20 }, () => store.append('a', [said('x')])))
+      expect(await read()).toEqual(Array.from({ length: 20 }, (_, index) => `${index + 1} x`))
+    })
+
+    it("puts a project's rules before the conversation's controls, and replaces threads", async () => {
+      const { store } = await holding('one')
+      await store.describe('a', { folder: '/shop' })
+      await store.addControl('a', { action: 'pin', text: ODD, afterRef: 1 })
+      for (const text of ['Use tabs.', 'Use tabs.', 'Gone.']) await store.setProjectRule('/shop', text, true)
+      await store.setProjectRule('/shop', 'Gone.', false)
+      expect(await store.controls('a')).toMatchObject([{ text: 'Use tabs.', afterRef: 0 }, { text: ODD }])
+      for (const name of ['old', 'new']) await store.registerThreads('a', [{ id: 't', name, status: 'active' }])
+      expect(await store.threads()).toEqual([{ conversationId: 'a', id: 't', name: 'new', status: 'active' }])
+    })
+  })
+
+  describe('search', () => {
+    it.each([
+      ['数据库', [1]],
+      ['锁', [1]],
+      ['テスト', [2]],
+      ['CAFE', [3]],
+      ['refund', [3]],
+      ['"refund" OR (NEAR* -x:\' \\ & !\0', [3]],
+      ['?!', []],
+    ])('finds %j', async (query, refs) => {
+      const { found } = await holding(
+        '不要修改数据库的锁文件',
+        '必ずテストを実行してください',
+        'The café refunds twice',
+      )
+      expect(await found(query)).toEqual(refs)
+    })
+
+    it('ranks, prefers all the words, and keeps to a conversation', async () => {
+      const { store, found } = await holding('cache cache cache miss', 'the cache is one of many things here', 'miss')
+      await store.create({ id: 'b', format: 'pi' })
+      expect(await found('cache')).toEqual([1, 2])
+      expect(await found('cache miss')).toEqual([1])
+      expect(await found('cache miss', 'a', 1)).toEqual([])
+      expect(await found('cache', 'b')).toEqual([])
+    })
+
+    it('reaches the end of a long entry, and no secret', async () => {
+      const secret = 'x9Yz'.repeat(9)
+      const words = Array.from({ length: 150_000 }, (_, index) => `word${index}`).join(' ')
+      const { found } = await holding(words, `Use ghp_${secret}`)
+      expect(await found('word149999')).toEqual([1])
+      expect(await found('word1 word149999')).toEqual([1])
+      expect(await found(secret)).toEqual([])
+    })
+  })
+
+  it('binds a compaction to the descendants of its record, until it is undone', async () => {
+    const { store } = await holding('one', 'two', 'three')
+    for (const length of [1, 2, 3]) await store.addCompaction('a', { length, messages: [length], receipt }, 0)
+    await store.append('a', [said('other')], { keep: 2 })
+    expect(await store.addCompaction('a', { length: 3, messages: [], receipt }, 0)).toBe(false)
+    expect(await store.undoCompaction('a')).toBe(2)
+    expect(await store.compactionInUse('a')).toEqual({ length: 1, messages: [1] })
+    expect((await store.compactions('a')).map(({ state }) => state)).toEqual(['in-use', 'undone', 'off-path'])
+  })
+
+  describe('forgetting', () => {
+    const text = 'My neighbour is called Zebulon'
+
+    it('takes an entry with what quotes it, and keeps it out when it is read again', async () => {
+      const { store, read, found } = await holding('one', text)
+      const digests = await store.digests('a')
+      await store.describe('a', { title: 'My neighbour is…' })
+      await store.addControl('a', { action: 'add-rule', text: 'neighbour is called Zebulon', afterRef: 2 })
+      await store.addControl('a', { action: 'add-rule', text: 'Use tabs.', afterRef: 2 })
+      for (const length of [1, 2]) await store.addCompaction('a', { length, messages: [], receipt }, 2)
+      expect(await store.forgetEntry('a', 2)).toEqual([2])
+      await store.scrub()
+      expect((await store.compactions('a')).map(({ state }) => state)).toEqual(['in-use', 'forgotten'])
+      expect(await store.controls('a')).toMatchObject([{ text: 'Use tabs.' }])
+      await store.append('a', [said('one'), said(text)], { keep: 0 })
+      await store.describe('a', { title: text })
+      expect(await read()).toEqual(['1 one', '2 [forgotten]'])
+      expect(await store.digests('a')).toEqual(digests)
+      expect(await found('zebulon')).toEqual([])
+      expect((await store.find('a'))?.title).toBeUndefined()
+    })
+
+    it('takes a conversation, and refuses its transcript', async () => {
+      const { store, found } = await holding(text)
+      expect(await store.forget('a', '2000-01-01')).toBe(false)
+      expect(await store.forget('a')).toBe(true)
+      expect([await store.list(), await found('zebulon'), await store.isForgotten('a')]).toEqual([[], [], true])
+      await expect(store.create({ id: 'a', format: 'pi' })).rejects.toThrow('was forgotten')
+      expect(await store.create({ id: 'a', format: 'anthropic' })).toMatchObject({ length: 0 })
+    })
+  })
+}
