@@ -4,7 +4,7 @@ import { topicOf } from '../signals/threads/topic.js'
 import { turnsOf } from '../signals/threads/turns.js'
 import { covers } from '../signals/threads.js'
 import { excerpt } from '../text/excerpt.js'
-import { gistOf } from './focus.js'
+import { contextOf, gistOf } from './focus.js'
 import { liveStateOf } from './live-state.js'
 import type { LiveItem, LiveMeta, LiveState } from './state-types.js'
 
@@ -30,28 +30,26 @@ export interface ConversationDay extends Pick<LiveState, 'id' | 'title' | 'folde
   trustErrors: LiveState['trust']['errors']
 }
 
-const SHORT_REQUEST = 40
-
 /** `fold` ends where the day does, and the day starts at `firstRef`. */
 export function conversationDay(fold: Fold, firstRef: number, meta: LiveMeta): ConversationDay {
   const state = liveStateOf(fold, meta)
   const ofTheDay = ({ refs }: { refs: number[] }) => (refs.at(-1) ?? 0) >= firstRef
-  const exchanges = turnsOf(fold)
-    .filter(({ request, moments }) => (moments.at(-1) ?? request).ref >= firstRef)
-    .filter(({ request, steps }) => steps > 0 || topicOf(request).words.size > 0)
-    .map(({ request, reply, files, steps }): Exchange => {
-      const text = requestText(request)
-      const question = text.length <= SHORT_REQUEST && request.question ? `${excerpt(request.question, 110)} → ` : ''
-      return {
-        ref: request.ref,
-        time: fold.times.get(request.ref),
-        asked: question + excerpt(text, 160),
-        carriedOver: request.ref < firstRef,
-        outcome: reply && !fold.steering.disputed.has(reply.ref) ? gistOf(reply, fold) : undefined,
-        filesChanged: files.size,
-        steps,
-      }
-    })
+  const turns = turnsOf(fold)
+  const exchanges = turns.flatMap(({ request, moments, reply, files, steps }, index): Exchange | [] => {
+    const isSmallTalk = steps === 0 && topicOf(request).words.size === 0
+    if ((moments.at(-1) ?? request).ref < firstRef || isSmallTalk) return []
+    const context = contextOf(request, turns[index - 1], fold)
+    const question = context ? `${excerpt(context, 110)} → ` : ''
+    return {
+      ref: request.ref,
+      time: fold.times.get(request.ref),
+      asked: question + excerpt(requestText(request), 160),
+      carriedOver: request.ref < firstRef,
+      outcome: reply && !fold.steering.disputed.has(reply.ref) ? gistOf(reply, fold) : undefined,
+      filesChanged: files.size,
+      steps,
+    }
+  })
   return {
     id: state.id,
     title: state.title,

@@ -20,6 +20,7 @@ export function goalsOf({ dialogue }: Fold, items: readonly LedgerItem[]): LiveI
     dialogue.turnEnds.length - 1 - dialogue.turnEnds.findLastIndex((end) => end <= ref)
   // Ticking off one todo shows that the whole list is in use.
   const listTouched = items.findLast(({ kind }) => kind === 'todo')?.refs[0] ?? 0
+  const started = ({ state }: LiveItem) => Number(state === 'in progress')
   const newestFirst = (a: LiveItem, b: LiveItem) =>
     a.kind === 'failure' || a.kind === 'job' ? (b.refs[0] ?? 0) - (a.refs[0] ?? 0) : 0
   return items
@@ -29,5 +30,5 @@ export function goalsOf({ dialogue }: Fold, items: readonly LedgerItem[]): LiveI
       const idleTurns = turnsSince(item.kind === 'todo' ? listTouched : (item.refs[0] ?? 0))
       return idleTurns > IDLE_TURNS ? { ...item, idleTurns } : item
     })
-    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || newestFirst(a, b))
+    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || started(b) - started(a) || newestFirst(a, b))
 }

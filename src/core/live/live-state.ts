@@ -47,7 +47,7 @@ export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: Li
     lastRef: fold.lastRef,
     confidence: signals.confidence,
     flags: signals.flags,
-    focus: focusOf(fold, turns.at(-1), threads, requests),
+    focus: focusOf(fold, turns, threads, requests),
     rules: listing(
       items.filter(({ state }) => state === 'active'),
       Infinity,

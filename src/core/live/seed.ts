@@ -75,7 +75,7 @@ function openingOf({ folder, branch, threads, focus }: Source): string[] {
     current && current !== main && `Current thread: ${current.name}`,
     redirect?.on && `Focus on: ${short(redirect.on)}`,
     redirect?.not && `Not on: ${short(redirect.not)}`,
-    focus.answers && `Agent asked: ${short(focus.answers)}`,
+    focus.answers && `Agent had said: ${short(focus.answers)}`,
     request && `Last request (${request.state}): ${short(request.text)}`,
     focus.agentSaid && `Agent then said: ${short(focus.agentSaid)}`,
   ].filter((line) => typeof line === 'string' && line !== '') as string[]

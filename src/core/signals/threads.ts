@@ -1,5 +1,7 @@
 import type { Fold } from '../ledger/fold.js'
 import { todosOf } from '../ledger/todos.js'
+import { excerpt } from '../text/excerpt.js'
+import { splitPath } from '../text/path-list.js'
 import { coverage } from '../text/words.js'
 import { isOpenTodo } from '../work/todos.js'
 import { nameOf } from './threads/name.js'
@@ -17,12 +19,16 @@ export interface Thread {
   ranges: [from: number, to: number][]
   lastRef: number
   suggestFork: boolean
+  /** The names of the files that most of its turns changed. A request alone may not say what came of it. */
+  files: string[]
 }
 
 const PUTS_OFF =
   /\b(?:park|shelve|table|postpone) (?:this|that|it)\b|\b(?:come|get) back to (?:this|that|it)\b|\bleave (?:this|that|it) for (?:now|later)\b|先放着|先放著|以后再说|以後再說/i
 /** What a branch must have of its own to be worth a context of its own. */
 const FORK = { turns: 3, steps: 30, files: 3, ownShare: 0.7 }
+
+const CHIEF_FILES = 2
 
 /** The topics of a conversation, in the order in which they came up. */
 export function threadsOf(fold: Fold, turns: readonly Turn[] = turnsOf(fold)): Thread[] {
@@ -53,6 +59,7 @@ export function threadsOf(fold: Fold, turns: readonly Turn[] = turnsOf(fold)): T
       ranges,
       lastRef: last.lastRef,
       suggestFork: status === 'active' && hasOwnWork(strand, strands),
+      files: chiefFiles(strand),
     }
   })
 }
@@ -78,6 +85,13 @@ function rangesOf(turns: Turn[]): Thread['ranges'] {
     else ranges.push([request.ref, lastRef])
   }
   return ranges
+}
+
+function chiefFiles({ turns }: Strand): string[] {
+  const counts = new Map<string, number>()
+  for (const { files } of turns) for (const path of files) counts.set(path, (counts.get(path) ?? 0) + 1 / files.size)
+  const chief = [...counts].sort((a, b) => b[1] - a[1]).slice(0, CHIEF_FILES)
+  return [...new Set(chief.map(([path]) => excerpt(splitPath(path).name, 60)))]
 }
 
 function hasOwnWork(strand: Strand, strands: Strand[]): boolean {

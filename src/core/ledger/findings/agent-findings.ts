@@ -26,7 +26,7 @@ const BECAUSE = /,? (?:because|since|so that|(?=to avoid ))|, so | [–—] |，
 const UNSURE =
   /\b(?:might|may|maybe|perhaps|probably|likely|possibly|could be|seems?|suspect|whether|i think|i bet|must be)\b|(?:^|, )(?:if|unless)\b|可能|也许|也許/i
 /** A sentence that starts so needs the one before it. */
-const POINTS_BACK = /^(?:this|that|it|they|these|those)(?:'s)? (?:is|was|are|were|happen|fail|br|turn|the)/i
+const POINTS_BACK = /^(?:this|that|it|they|these|those)(?:'s)? (?:is|was|are|were|happen|fail|br|the)/i
 const LEAD = /^(?:[-*•+] |\d{1,2}[.)] )?(?:(?:ah|aha|oh|ok|so|but|wait|actually|i see|right|good|yes)[,!.]? ){0,3}/i
 const WORTH_READING = new RegExp(
   [NAMES_CAUSE, EXPLAINS, CHOOSES, /root cause|diagnosis|problem|bug:|because|since|instead of|rather than/]

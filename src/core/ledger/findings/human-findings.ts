@@ -15,7 +15,7 @@ const DECIDES =
 /** The answer to such a question reports something, and chooses nothing. */
 const ASKS_FOR_FACT = /^(?:\w+ ){0,2}(?:did|was|were|have you|do you (?:have|believe|see|know))\b/i
 const BARE_PICK = /^(?:(?:yes|yeah|ok|let's|do|go with|option)[,!]? ){0,4}#?\w\W{0,2}$/i
-const OPTION_KEY = /^(?:- )?(?:(?:option )?(?:\d{1,2}|[A-H])[.):] )/i
+export const OPTION_KEY = /^(?:- )?(?:(?:option )?(?:\d{1,2}|[A-H])[.):] )/i
 const BECAUSE = /,? (?:because|since) /i
 const STILL_BROKEN =
   /\b(?:still (?:\w+ ){0,2}(?:broken|fail\w*|same|wrong|happen\w*|crash\w*|not|doesn'?t|see\w*|get\w*)|(?:did|does)(?:n'?t| not) (?:work|help|fix)|not it|same (?:error|issue|problem))\b|还是不|還是不/i
@@ -62,8 +62,10 @@ function choiceIn({ question = '', channel }: Statement, words: string): Pick<Fi
     const options = parts.filter((part) => !isQuestion(part)).join('; ')
     // A message that quotes an option comments on it.
     if (options.length > 12 && words.includes(options.slice(0, 24))) return undefined
-    if (options && BARE_PICK.test(words)) return { text: options.replace(OPTION_KEY, '') }
-    return { text: `${excerpt(options || question, 150)} → ${words}` }
+    // An option in a table has its case in the next cell.
+    const [option = '', reason] = options.split(' | ')
+    if (option && BARE_PICK.test(words)) return { text: option.replace(OPTION_KEY, ''), reason }
+    return { text: `${excerpt(option || question, 150)} → ${words}`, reason }
   }
   const answer = words.replace(OPTION_KEY, '')
   const colon = answer.slice(0, 80).indexOf(': ')

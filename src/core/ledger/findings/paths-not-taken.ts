@@ -5,7 +5,7 @@ import { describe } from '../../work/describe.js'
 import type { Step } from '../../work/step.js'
 import type { Moment, Remark, Statement } from '../moment.js'
 import { FINDING_LENGTH, type Finding, REASON_LENGTH } from './finding.js'
-import { humanFindings } from './human-findings.js'
+import { humanFindings, OPTION_KEY } from './human-findings.js'
 
 const STEPS_TO_RETRY = 40
 const YES_OR_NO = /^(?:[A-H][.):] )?(?:yes|no|other|skip|something else|not sure)\b/i
@@ -39,7 +39,9 @@ const optionsIn = ({ text }: Remark): string[] =>
   splitLines(text.slice(-12_000)).flatMap((line) => NAMED_OPTION.exec(line.replaceAll('**', ''))?.[1] ?? [])
 
 const titles = (options: string[]) =>
-  [...new Set(options.map((option) => excerpt(option.split(/ [-–—|] /, 1)[0] ?? '', 80)))].join('; ')
+  [
+    ...new Set(options.map((option) => excerpt(option.split(/ [-–—|] /, 1)[0]?.replace(OPTION_KEY, '') ?? '', 80))),
+  ].join('; ')
 
 /** A call that the agent went on to make after all was put off or amended, and not given up. */
 function wasMadeLater(stopped: Step, moments: Moment[]): boolean {

@@ -7,7 +7,7 @@ import type { Turn } from './turns.js'
 const MARKER = /^(?:[-*#]{1,3} ?|\d{1,2}[.)] |(?:q|question): )/i
 const LINK = /\[([^[\]]{1,80})\]\([^()\s]{1,300}\)/g
 const FILLER =
-  /^(?:(?:ok(?:ay)?|alright|yeah|yes|no|hm+|um+|oh|ah|so+|and|but|also|now|then|next|well|great|thanks|hey|hi|hello|please|btw|by the way|unrelated|i (?:think|guess|figure|believe|feel like)|let'?s|(?:can|could|would) (?:you|we)|i(?:'d| would) like (?:you )?to|i (?:want|need) you to|we (?:need to|should))[,.!:;]? ){1,6}/i
+  /^(?:(?:ok(?:ay)?|alright|yeah|yes|no|hm+|um+|oh|ah|so+|and|but|also|now|then|next|well|great|thanks|hey|hi|hello|please|btw|by the way|unrelated|separately|i (?:think|guess|figure|believe|feel like)|let'?s|(?:can|could|would) (?:you|we)|i(?:'d| would) like (?:you )?to|i (?:want|need) you to|we (?:need to|should))[,.!:;]? ){1,6}/i
 const NAME_LENGTH = 64
 /** A name is taken from this many turns, and stays the same after them. */
 const NAMING_TURNS = 4

@@ -49,7 +49,7 @@ function extend(strand: Strand, turn: Turn): void {
 function placeOf(turn: Turn, before: Turn, recent: Strand[]): Strand | undefined {
   const current = recent.at(-1) as Strand
   const { words, leansBack, changesSubject } = topicOf(turn.request)
-  const own = affinity(turn, current)
+  const own = Math.max(affinity(turn, current), coverage(words, current.words))
   // Words that break into a turn, or answer the agent, steer the work at hand.
   const steers = leansBack || turn.request.channel === 'queued' || !before.reply || asksForFacts(before.reply)
   if (!changesSubject && (steers || words.size < LEAST_WORDS || own >= SHARE.stays)) return current
