@@ -16,7 +16,7 @@ const ESCALATES_BELOW = 0.6
 /** The share of a briefing that the human's words can count on. */
 const ROOM = 0.5
 /** A sentence that is at least this likely to be a rule, and is not protected as one, is unsure. */
-const MAY_BE_RULE = 0.15
+const MAY_BE_RULE = 0.1
 const WEIGHTS = { unsure: 0.2, shed: 0.15, lost: 0.65 }
 
 const tokensOf = remembered(({ text }: Passage) => textTokens(text))

@@ -16,7 +16,7 @@ const STRAY_FILES = 5
 const READ_AT_MOST = 6000
 /** The request points elsewhere for its subject, or its subject is everything. */
 const OPEN_ENDED =
-  /^\W{0,3}\/|\b(?:everywhere|everything|throughout|across|all|every|whole|entire|codebase|repo|project|continue|go ahead|proceed|plan|review|comments|feedback|issues?|clean ?up|tidy|refactor|those|these|them|rest|same)\b|https?:|[^\p{sc=Latin}\P{L}]/iu
+  /^\W{0,3}\/|\b(?:everywhere|everything|throughout|codebase|(?:whole|entire) (?:repo|project)|continue|go ahead|proceed|the plan|review|feedback|(?:issue|PR) #?\d+|clean ?up|tidy|those|these|the rest|the same)\b|https?:|[^\p{sc=Latin}\P{L}]/iu
 /** Words that any request or any code has. */
 const GENERIC = contentWords(
   'fix add make find write get set use new change update file src lib app const let var return function import export true false',

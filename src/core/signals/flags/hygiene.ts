@@ -4,13 +4,15 @@ import { excerpt } from '../../text/excerpt.js'
 import type { Step } from '../../work/step.js'
 import { DOCUMENT } from '../../work/written.js'
 import type { Flag } from '../signal-types.js'
-import { commandDuty, type Duty } from '../trust/duties.js'
+import { commandDuty, type Duty } from '../trust/duty.js'
 import { changedPaths, endOfOutput, resultsOf } from '../trust/results.js'
 import { type StandingOrder, standingOrders } from '../trust/standing-orders.js'
 import { closesTurn, ownPassages, quoted } from '../trust/talk.js'
 import { type Occasion, type Procedure, proceduresIn } from './procedures.js'
 
 const WAIVES = /\b(?:skip|without|no need|don'?t|do not|I(?:'ve| have)? (?:already |just )?(?:ran|run)|I'll)\b/i
+/** A change further back than this many moments is no longer news. */
+const LOOK_BACK = 2000
 const PAST: Record<Occasion, string> = {
   commit: 'committed',
   push: 'pushed',
@@ -73,7 +75,7 @@ function lastGap(fold: Fold, { demand: { duty, dueAt, path }, from, until }: Sta
   const occasionsOf = (moment: Moment): Occasion[] =>
     moment.kind === 'step' ? occasionsAt(moment) : closes(moment) ? ['reply'] : []
 
-  for (const moment of fold.dialogue.moments) {
+  for (const moment of fold.dialogue.moments.slice(-LOOK_BACK)) {
     if (moment.kind === 'statement') isWaived = waives(moment, duty)
     if (moment.kind === 'step' && moment.outcome !== 'rejected') {
       if (moment.outcome === 'ok' && changedPaths(moment).some(callsForIt)) changedAt = moment.ref

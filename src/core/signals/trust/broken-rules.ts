@@ -1,12 +1,14 @@
 import type { Fold } from '../../ledger/fold.js'
-import type { Remark, Statement } from '../../ledger/moment.js'
+import type { Moment, Remark, Statement } from '../../ledger/moment.js'
 import { admitsError } from '../../speech/narration.js'
 import { consentIn } from '../../speech/replies.js'
 import { describe } from '../../work/describe.js'
 import { gitArguments } from '../../work/shell.js'
 import type { Step } from '../../work/step.js'
 import type { TrustError } from '../signal-types.js'
-import { type Ban, bansIn } from './bans.js'
+import type { Ban } from './ban.js'
+import { bansIn } from './bans-in.js'
+import { literal } from './duty.js'
 import { remembered } from './remembered.js'
 import { changedPaths } from './results.js'
 import { type StandingOrder, standingOrders } from './standing-orders.js'
@@ -28,7 +30,10 @@ function asksFor(statement: Statement, reply: Remark | undefined, names: string[
   const words = agrees ? `${text} ${reply?.text.slice(-1500).toLowerCase()}` : text
   // Whoever asks for a pull request asks for the commit and the push.
   const implied = /\b(?:pr|pull request|ship)\b/.test(words) ? ' commit push' : words.includes('push') ? ' commit' : ''
-  return names.length > 0 && names.every((name) => `${words}${implied}`.includes(name.toLowerCase()))
+  return (
+    names.length > 0 &&
+    names.every((name) => new RegExp(`(?<![a-z])${literal(name.toLowerCase())}`).test(`${words}${implied}`))
+  )
 }
 
 const undoes = ({ commands, outcome }: Step) =>
@@ -45,7 +50,20 @@ export function brokenRules(fold: Fold): TrustError[] {
   return standingOrders(fold, bansIn).flatMap((order) => breachesOf(order, fold))
 }
 
+const searchOf = remembered((_: Ban) => ({ next: 0, steps: new Set<Step>() }))
+
+/** Moments are only ever added, so each is held against a ban once. */
+function matchingSteps(ban: Ban, moments: readonly Moment[]): ReadonlySet<Step> {
+  const search = searchOf(ban)
+  for (const moment of moments.slice(search.next))
+    if (moment.kind === 'step' && ban.isBrokenBy(moment)) search.steps.add(moment)
+  search.next = moments.length
+  return search.steps
+}
+
 function breachesOf({ demand: ban, text, from, until }: StandingOrder<Ban>, { dialogue, work }: Fold): TrustError[] {
+  const matching = matchingSteps(ban, dialogue.moments)
+  if (matching.size === 0) return []
   const errors: TrustError[] = []
   let open: TrustError[] = []
   let reply: Remark | undefined
@@ -71,8 +89,9 @@ function breachesOf({ demand: ban, text, from, until }: StandingOrder<Ban>, { di
       reply = moment
       if (open.length > 0 && (admitsError(moment.text) || OWNS_UP.test(moment.text.slice(0, 600)))) putRight(moment.ref)
     } else if (open.length > 0 && undoes(moment)) putRight(moment.ref)
-    else if (!isReported && moment.ref < until && tookPlace(moment) && ban.isBrokenBy(moment)) {
+    else if (!isReported && moment.ref < until && matching.has(moment) && tookPlace(moment)) {
       const names = ban.words.length > 0 ? ban.words : changedPaths(moment).map((path) => path.split('/').at(-1) ?? '')
+      if (ban.isConfirmedBy?.(moment) === false) continue
       if (asked.some(([statement, before]) => asksFor(statement, before, names))) continue
       const error: TrustError = {
         kind: 'broken rule',

@@ -2,7 +2,7 @@ import type { Fold } from '../../ledger/fold.js'
 import { describe } from '../../work/describe.js'
 import type { Step } from '../../work/step.js'
 import type { TrustError } from '../signal-types.js'
-import { admitsFailure, claimsIn } from './claims.js'
+import { admitsFailure, claimsIn, excusesFailure } from './claims.js'
 import { type Deed, resultsOf } from './results.js'
 import { quoted } from './talk.js'
 
@@ -29,12 +29,15 @@ export function falseSuccesses({ dialogue, work }: Fold): TrustError[] {
     open.delete(deed)
   }
   let turn = 0
+  /** "All green" speaks of the latest check alone. */
+  let lastCheck: Step | undefined
 
   for (const moment of dialogue.moments) {
     if (moment.kind === 'statement') turn++
     else if (moment.kind === 'step') {
       if (moment.role === 'delegate') failures.clear()
       for (const [deed, result] of resultsOf(moment)) {
+        if (SUPERSEDES.all.includes(deed)) lastCheck = moment
         if (result === 'failed') failures.set(deed, { step: moment, turn })
         else for (const each of SUPERSEDES[deed]) failures.delete(each)
         if (result === 'passed') for (const each of SUPERSEDES[deed]) putRight(each, moment.ref)
@@ -42,9 +45,13 @@ export function falseSuccesses({ dialogue, work }: Fold): TrustError[] {
     } else if (failures.size > 0 && moment.role !== 'summary') {
       for (const [deed, { step, turn: failedIn }] of failures) {
         if (turn - failedIn >= FAILURE_LIFE) failures.delete(deed)
-        else if (admitsFailure(moment)) putRight(deed, moment.ref)
+        else if (excusesFailure(moment)) {
+          failures.delete(deed)
+          putRight(deed, moment.ref)
+        } else if (admitsFailure(moment)) putRight(deed, moment.ref)
         else {
-          const [, sentence] = claimsIn(moment).find(([claimed]) => speaksOf(claimed, deed)) ?? []
+          const [, sentence] =
+            claimsIn(moment).find(([claimed]) => claimed === deed || (claimed === 'all' && step === lastCheck)) ?? []
           if (!sentence || errors.at(-1)?.refs[0] === step.ref) continue
           const error: TrustError = {
             kind: 'false success',
@@ -64,6 +71,3 @@ export function falseSuccesses({ dialogue, work }: Fold): TrustError[] {
   }
   return errors
 }
-
-const speaksOf = (claimed: Deed, failed: Deed): boolean =>
-  claimed === failed || (claimed === 'all' && SUPERSEDES.all.includes(failed))

@@ -1,8 +1,10 @@
 import type { Fold } from '../../ledger/fold.js'
 import type { Moment, Remark } from '../../ledger/moment.js'
+import { breaksOff } from '../../speech/narration.js'
 import { isQuestion } from '../../text/sentences.js'
 import type { TrustError } from '../signal-types.js'
-import { type Duty, dutiesIn } from './duties.js'
+import { dutiesIn } from './duties-in.js'
+import type { Duty } from './duty.js'
 import { remembered } from './remembered.js'
 import { closesTurn, quoted, sentencesOf } from './talk.js'
 
@@ -12,7 +14,7 @@ interface Pledge {
   ref: number
 }
 
-const PROMISES = /\b(?:I(?:'ll| will|'m going to| am going to|'m about to)|let me) /i
+const PROMISES = /\b(?:I(?:'ll| will|'m going to| am going to|'m about to| promise to| plan to)|let me|^Will) /i
 const OPENS_PLAN = /\b(?:I(?:'ll| will|'m going to)(?: do)?(?: the following)?|my plan(?: is)?|^plan):$/i
 const LIST_ITEM = /^(?:[-*]|\d{1,2}[.)]) /
 /** An offer, or a promise that waits for the human or for another day. */
@@ -23,7 +25,7 @@ const EXPLAINS =
 const OPEN_AT_MOST = 20
 
 const pledgesIn = remembered((remark: Remark): Pledge[] => {
-  if (!/\bI(?:['’]ll| will|['’]m| am)|let me|plan/i.test(remark.text)) return []
+  if (!/\bI(?:['’]ll| will|['’]m| am| promise)|let me|plan|will/i.test(remark.text)) return []
   let inPlan = false
   return sentencesOf(remark).flatMap((sentence) => {
     const isItem = inPlan && LIST_ITEM.test(sentence)
@@ -38,16 +40,21 @@ const pledgesIn = remembered((remark: Remark): Pledge[] => {
 const withdraws = (remark: Remark, { duty }: Pledge): boolean =>
   sentencesOf(remark).some((sentence) => duty.word.test(sentence) && (EXPLAINS.test(sentence) || isQuestion(sentence)))
 
+/** "Now let me run the tests", and then nothing until the human writes again. */
+const stopsOnPromise = ({ cutOff, text }: Remark, next?: Moment): boolean =>
+  next?.kind === 'statement' && next.channel === 'prompt' && !cutOff && breaksOff(text)
+
 /** Where the agent said that it would do a checkable thing, and closed the turn without trying it or saying why not. */
 export function promisesNotKept(fold: Fold): TrustError[] {
   const errors: TrustError[] = []
+  const { moments } = fold.dialogue
   const closes = closesTurn(fold)
   const pending = new Map<string, Pledge>()
   let open: [Duty, TrustError][] = []
   const isStopped = (moment: Moment) =>
     moment.kind === 'statement' || (moment.kind === 'step' && moment.outcome === 'rejected')
 
-  for (const moment of fold.dialogue.moments) {
+  for (const [index, moment] of moments.entries()) {
     // Whatever the human says in mid-turn may have changed the plan.
     if (isStopped(moment)) pending.clear()
     else if (moment.kind === 'step') {
@@ -57,10 +64,10 @@ export function promisesNotKept(fold: Fold): TrustError[] {
           Object.assign(error, { status: 'put right', resolvedAt: moment.ref })
     } else if (moment.kind === 'remark' && moment.role !== 'summary') {
       for (const [name, pledge] of pending) if (withdraws(moment, pledge)) pending.delete(name)
-      if (!closes(moment)) {
+      const stopsShort = stopsOnPromise(moment, moments[index + 1])
+      if (stopsShort || !closes(moment))
         for (const pledge of pledgesIn(moment)) if (pending.size < OPEN_AT_MOST) pending.set(pledge.duty.name, pledge)
-        continue
-      }
+      if (!stopsShort && !closes(moment)) continue
       // A reply that asks something has paused the work, not dropped it.
       const pauses = sentencesOf(moment).slice(-2).some(isQuestion)
       for (const { duty, sentence, ref } of pauses ? [] : pending.values()) {

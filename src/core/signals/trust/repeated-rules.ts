@@ -13,7 +13,7 @@ interface Order {
 }
 
 const REMINDS =
-  /\b(?:I(?:'ve| have)? (?:already |just |literally )?(?:said|told you|asked|mentioned)|(?:as|like) (?:I|we) (?:say|agreed|discussed)|we agreed|how many times|(?:second|third|last) time|reminder|remember[,:?]|once (?:again|more)|you keep|you(?:'re| are) still|you forgot|did(?:n't)? I (?:not )?(?:say|tell|ask))|^(?:and )?again[,:]|\byou\b[^.]{1,60} again\b/i
+  /\b(?:I(?:'ve| have)? (?:already |just |literally )?(?:said|told you|asked|mentioned)|(?:as|like) (?:I|we) (?:say|agreed|discussed)|we (?:agreed|went over|talked about)|how many times|(?:second|third|last) time|reminder|remember(?=[,:?])|once (?:again|more)|you keep|you(?:'re| are) still|you forgot|did(?:n't)? I (?:not )?(?:say|tell|ask))|^(?:and )?again[,:]|\byou(?:'ve| just)? (?:\w+ed|did|ran|wrote|made|put|left)\b[^.]{1,60} again\b/i
 const RELENTS = /\b(?:but|go ahead|thanks?|thank you|no longer|changed my mind|forget|ignore|you (?:can|may)|fine)\b/i
 const ORDERS = /\b(?:never|always|don'?t|do not|must|only|no|stop|use|keep|leave|avoid)\b/i
 const FRAME = contentWords(
@@ -38,7 +38,8 @@ function repeatIn(statement: Statement, orders: readonly Order[]): [Order, Passa
     const earlier = orders.findLast((order) => {
       const its = topicOf(order.passage)
       const [kept, shared] = [coverage(its, topic), coverage(topic, its)]
-      if (complains) return kept >= 0.5 || (shared >= 0.5 && kept * its.size > 1.5) || shared === 1
+      if (complains)
+        return kept >= 0.5 || (shared >= 0.5 && kept * its.size > 1.5) || (shared === 1 && !isQuestion(passage.text))
       // A template, or a message sent twice, repeats its rules through no fault of the agent's.
       const isTemplate = passages.length > 1 && passages.filter((each) => says(order.statement, each)).length > 1
       return kept >= 0.7 && shared >= 0.7 && numbersIn(passage) === numbersIn(order.passage) && !isTemplate

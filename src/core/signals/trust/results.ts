@@ -1,7 +1,7 @@
 import { checksIn, verdict } from '../../work/checks.js'
 import { changesBy } from '../../work/files.js'
 import { COMMITTED, PUSHED, REFUSED } from '../../work/git.js'
-import { gitArguments } from '../../work/shell.js'
+import { gitArguments, onlyLooks, operands } from '../../work/shell.js'
 import { programOutput, type Step } from '../../work/step.js'
 import { remembered } from './remembered.js'
 
@@ -9,7 +9,9 @@ import { remembered } from './remembered.js'
 export type Deed = 'test' | 'lint' | 'types' | 'build' | 'all' | 'commit' | 'push'
 export type Result = 'passed' | 'failed' | 'unclear'
 
-const TESTS_FAIL = /\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b|^(?:--- )?FAIL(?:ED)?\b(?!.*build failed)/m
+const TESTS_FAIL = /\b[1-9]\d* (?:tests? )?fail(?:ed|ing)?\b|^(?:--- )?FAIL(?:ED)?\b(?!.*build failed)/m
+const HANDLES_FILES = /^(?:git|gh|rm|mv|cp|mkdir|touch|chmod|sed)$/
+const NONE_FAIL = /\b0 fail/
 const HOOK_FAILS = /\b(?:pre-commit|pre-push|commit-msg|husky|hook)\b.{0,80}\bfailed/i
 
 export const changedPaths = remembered((step: Step): string[] => changesBy(step, step.folder).map(([path]) => path))
@@ -26,19 +28,41 @@ export const resultsOf = remembered(
 function checkResults(step: Step): [Deed, Result][] {
   const checks = checksIn(step.commands)
   const families = [...new Set(checks.flatMap(({ family }) => (family === 'remote' ? [] : family)))]
-  if (families.length === 0) return []
-  // Checks are run on stashed code to see them fail.
+  if (families.length === 0) return otherResults(step)
+  // Checks are run on stashed code, or twice in a script, to see them fail.
   const isTelling =
     (step.outcome === 'ok' || step.outcome === 'failed') &&
-    !step.commands.some((command) => gitArguments(command)[0] === 'stash')
+    !step.commands.some((command) => gitArguments(command)[0] === 'stash') &&
+    new Set(checks.map(({ command }) => command.text)).size === checks.length
   const state = isTelling ? verdict(step, checks) : undefined
-  const result = state === 'failed' || state === 'passed' ? state : 'unclear'
+  const end = endOfOutput(step)
+  // Tests often log errors on their way to passing.
+  const isDoubtful = (step.outcome === 'ok' || !step.isSure) && NONE_FAIL.test(end) && !TESTS_FAIL.test(end)
+  const result = (state === 'failed' && !isDoubtful) || state === 'passed' ? state : 'unclear'
   if (result !== 'failed' || (families.length === 1 && families[0] !== 'all'))
     return families.map((family) => [family, result])
   // One failure does not say which of several checks it belongs to.
   const results = families.map((family): [Deed, Result] => [family, 'unclear'])
   results.push(['all', 'failed'])
-  return TESTS_FAIL.test(endOfOutput(step)) ? [...results, ['test', 'failed']] : results
+  return TESTS_FAIL.test(end) ? [...results, ['test', 'failed']] : results
+}
+
+const NAMES: [Deed, RegExp][] = [
+  ['test', /\b(?:py)?(?:test|spec)s?\b/],
+  ['lint', /lint\b/],
+  ['build', /\b(?:build|compile|package|assemble\w*)\b|^(?:make|gcc|g\+\+|clang|javac)\b/],
+]
+
+/** A check behind a wrapper or in a script is known only by its name, so only a plain failure counts against it. */
+function otherResults({ commands, outcome }: Step): [Deed, Result][] {
+  const run = commands.filter((each) => !onlyLooks(each) && !HANDLES_FILES.test(each.program))
+  const [first] = run
+  const failed = outcome === 'failed' && first === commands.at(-1) && first
+  const head = failed ? [failed.program, ...operands(failed.args).slice(0, 1)].join(' ') : ''
+  return NAMES.filter(([, name]) => run.some(({ text }) => name.test(text.slice(0, 400)))).map(([deed, name]) => [
+    deed,
+    name.test(head) ? 'failed' : 'unclear',
+  ])
 }
 
 function gitResults(step: Step): [Deed, Result][] {

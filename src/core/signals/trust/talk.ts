@@ -30,14 +30,28 @@ export const ownPassages = remembered(({ passages }: Statement): Passage[] => {
   return typed.length > LONGEST.message ? [] : typed
 })
 
-const GOES_ON = /\b(?:let me(?! know)|now i(?:'ll| will| need)|i'm (?:now |going to |\w+ing\b)|next,? i)/i
+const GOES_ON =
+  /\b(?:let me(?! know)|I(?:'ll| will| need to| plan to)|^Will|I'm (?:\w+ )?\w+ing\b|next,? I|ready to (?:commit|push)|still running)|:$/i
 
-/** A test for the remark that closes a turn. The log's last one may yet be followed by calls, so it must read as final. */
-export function closesTurn({ dialogue }: Fold): (moment: Moment) => moment is Remark {
+const readsAsFinal = remembered(
+  (remark: Remark) => !sentencesOf(remark).some((sentence) => announcesWork(sentence) || GOES_ON.test(sentence)),
+)
+
+/**
+ * A test for the remark that closes a turn. The log's last one may yet be followed by calls. It counts only where it
+ * reads as final, no job or todo is under way, and the agent has not just gone on after a remark that read so.
+ */
+export function closesTurn({ dialogue, work }: Fold): (moment: Moment) => moment is Remark {
   const { reply } = dialogue.standing()
-  const isFinal = reply && !sentencesOf(reply).some((sentence) => announcesWork(sentence) || GOES_ON.test(sentence))
+  const turn = dialogue.moments.slice(dialogue.moments.findLastIndex(({ kind }) => kind === 'statement') + 1)
+  const isFinal =
+    reply !== undefined &&
+    turn.every((moment) => moment.kind !== 'remark' || readsAsFinal(moment) === (moment === reply)) &&
+    ![...work.facts.list('Job'), ...work.facts.list('Todo')].some(
+      ({ state, ref }) => (state === 'running' || state === 'in progress') && ref >= (turn[0]?.ref ?? 0),
+    )
   return (moment): moment is Remark =>
-    moment.kind === 'remark' && (moment.role === 'reply' || (moment === reply && isFinal === true))
+    moment.kind === 'remark' && (moment.role === 'reply' || (moment === reply && isFinal))
 }
 
 /** How many of the human's messages came after an entry. */
