@@ -22,8 +22,8 @@ it('refuses a newer store, and a file that is none', async () => {
   database.exec('insert into schema_version values (999)')
   database.close()
   await expect(openStore(file)).rejects.toThrow('newer Threadkeep')
-  writeFileSync(file, 'not a database '.repeat(100))
-  await expect(openStore(file)).rejects.toThrow('is damaged, or is not a store')
+  writeFileSync(`${file}.txt`, 'not a database '.repeat(100))
+  await expect(openStore(`${file}.txt`)).rejects.toThrow('is damaged, or is not a store')
 })
 
 it('keeps digests as they were released', () => {

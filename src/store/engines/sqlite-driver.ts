@@ -51,7 +51,15 @@ export class SqliteDriver implements Driver, DatabaseConnection {
 
   async destroy(): Promise<void> {
     await this.#queue
-    if (this.database.isOpen) this.database.close()
+    if (!this.database.isOpen) return
+    // The binding holds the file until its statements are collected, so SQLite's own checkpoint on closing is late.
+    this.#statements.clear()
+    try {
+      this.database.exec('pragma wal_checkpoint(truncate)')
+    } catch {
+      // On a full disk the write-ahead log stays, and loses nothing.
+    }
+    this.database.close()
   }
 
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
