@@ -6,7 +6,7 @@ import { withStore } from './open.js'
 export function addDailyCommand(program: Command): void {
   program
     .command('daily')
-    .description("Write DAILY-SYNTHESIS.md across a day's conversations, and print its path")
+    .description("write DAILY-SYNTHESIS.md across a day's conversations, and print its path")
     .option('--date <YYYY-MM-DD>', 'the day, in local time (default: today)')
     .option('--out <dir>', 'the folder to write in (default: the data folder)')
     .action(async (options: DailyOptions) => {

@@ -6,7 +6,7 @@ import { withStore } from './open.js'
 export function addThreadsCommand(program: Command): void {
   program
     .command('threads')
-    .description('List the threads of all conversations, grouped by topic')
+    .description('list the threads of all conversations, grouped by topic')
     .option('--json', 'print the groups as JSON')
     .action(async ({ json }: { json?: boolean }) => {
       const [{ groupByTopic }, { localClock }] = await Promise.all([

@@ -39,13 +39,15 @@ function sharedThreads(days: readonly ConversationDay[]): string[] {
 function conversationBlocks(day: ConversationDay, clock: Clock): string[] {
   const list = <Item>(heading: string, items: Item[], line: (item: Item) => string, most = MOST.items) =>
     section(heading, bullets(items.slice(-most), most, line, { omitted: Math.max(0, items.length - most) }), 4)
-  const work = ({ filesChanged, steps }: Exchange) => 5 * filesChanged + steps
+  // The first request says what the rest are about.
+  const work = (exchange: Exchange) =>
+    exchange === day.exchanges[0] ? Number.MAX_VALUE : 5 * exchange.filesChanged + exchange.steps
   const largest = day.exchanges.toSorted((a, b) => work(b) - work(a)).slice(0, MOST.exchanges)
   const asked = bullets(
     day.exchanges.filter((exchange) => largest.includes(exchange)),
     MOST.exchanges,
     (exchange) => exchangeLine(exchange, clock),
-    { omitted: day.exchanges.length - largest.length, noun: 'small request' },
+    { omitted: day.exchanges.length - largest.length, noun: 'lesser request' },
   )
   return [
     `### ${plain(day.title ?? day.threads[0]?.name ?? 'Untitled', 80)}`,

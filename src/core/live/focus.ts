@@ -43,7 +43,7 @@ export function contextOf(request: Statement, before: Turn | undefined, fold: Fo
 
 /** A host logs the agent's words a moment before the call that they announce. */
 const isNarration = ({ text }: Remark) =>
-  text.length < NARRATION_LENGTH && announcesWork(splitSentences(oneLine(text)).at(-1) ?? '')
+  text.length < NARRATION_LENGTH && announcesWork(splitSentences(oneLine(text).replaceAll('’', "'")).at(-1) ?? '')
 
 /** What is being worked on now. `requests` are the ledger's. */
 export function focusOf(fold: Fold, turns: readonly Turn[], threads: Thread[], requests: LiveItem[]): LiveFocus {

@@ -40,6 +40,6 @@ export function fileLine(item: LiveItem): string {
 export function threadLine(thread: LiveState['threads'][number]): string {
   const status = thread.status[0]?.toUpperCase() + thread.status.slice(1)
   const files = thread.files.length > 0 ? `\n  - ${plain(thread.files.join(', '))}` : ''
-  const fork = thread.suggestFork ? '\n  - It has grown its own work: consider `threadkeep fork`.' : ''
+  const fork = thread.suggestFork ? `\n  - It has grown its own work: \`threadkeep fork ${thread.id}\`` : ''
   return `**${status}:** ${plain(thread.name)} ${idOf(thread)}${files}${fork}`
 }

@@ -41,7 +41,7 @@ type Found = Pick<Finding, 'kind' | 'text' | 'reason'>
 
 /** What a text of the agent's concludes or chooses. */
 export const agentFindings = remembered(({ text, ref }: Remark): Finding[] => {
-  const start = text.slice(0, READ_LENGTH)
+  const start = text.slice(0, READ_LENGTH).replaceAll('’', "'")
   const found: Found[] = formulasIn(start).map((formula) => ({ kind: 'formula', text: formula }))
   if (WORTH_READING.test(start.replaceAll('**', ''))) {
     const { spans, units } = outline(redact(start))
@@ -64,7 +64,7 @@ const leadsIn = (text: string) => /[:：]$/.test(text)
 const isAsserted = (text: string) => !isQuestion(text) && !UNSURE.test(text) && !text.includes(' | ')
 
 const namesCause = (text: string) =>
-  (NAMES_CAUSE.test(text) || (EXPLAINS.test(text) && text.includes('`') && !/^I\b/.test(text))) &&
+  (NAMES_CAUSE.test(text) || (EXPLAINS.test(text) && text.includes('`') && !/\bI\b/.test(text))) &&
   !SAYS_NOTHING.test(text)
 
 function insightIn(span: Span, before: Span | undefined, after: Span | undefined): Found[] {

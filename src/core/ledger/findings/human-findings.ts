@@ -1,8 +1,8 @@
 import { typedSentences } from '../../signals/threads/turns.js'
-import { GAP } from '../../text/clip.js'
+import { clip, GAP } from '../../text/clip.js'
 import { excerpt } from '../../text/excerpt.js'
 import { remembered } from '../../text/remembered.js'
-import { isQuestion } from '../../text/sentences.js'
+import { isQuestion, splitSentences } from '../../text/sentences.js'
 import { contentWords } from '../../text/words.js'
 import type { Statement } from '../moment.js'
 import { FINDING_LENGTH, type Finding, REASON_LENGTH } from './finding.js'
@@ -54,6 +54,15 @@ export const humanFindings = remembered((statement: Statement): Finding[] => {
   return findings
 })
 
+/** Of a long lead-up, the question itself is what must stay. */
+function shortened(question: string): string {
+  const sentences = splitSentences(question)
+  const asked = sentences.findLast(isQuestion)
+  return question.length > 150 && asked && asked !== sentences[0] && asked.length < 110
+    ? `${clip(sentences[0] ?? '', 145 - asked.length)} ${asked}`
+    : question
+}
+
 /** A pick with what it answers. A question tool gives the picked option as `label: description`. */
 function choiceIn({ question = '', channel }: Statement, words: string): Pick<Finding, 'text' | 'reason'> | undefined {
   if (isQuestion(words) || ASKS_FOR_FACT.test(question)) return undefined
@@ -65,10 +74,13 @@ function choiceIn({ question = '', channel }: Statement, words: string): Pick<Fi
     // An option in a table has its case in the next cell.
     const [option = '', reason] = options.split(' | ')
     if (option && BARE_PICK.test(words)) return { text: option.replace(OPTION_KEY, ''), reason }
-    return { text: `${excerpt(option || question, 150)} → ${words}`, reason }
+    return { text: `${excerpt(option || shortened(question), 150)} → ${words}`, reason }
   }
   const answer = words.replace(OPTION_KEY, '')
   const colon = answer.slice(0, 80).indexOf(': ')
   const label = (colon < 0 ? answer : answer.slice(0, colon)).replace(' (Recommended)', '')
-  return { text: `${excerpt(question, 150)} → ${label}`, reason: colon < 0 ? undefined : answer.slice(colon + 2) }
+  return {
+    text: `${excerpt(shortened(question), 150)} → ${label}`,
+    reason: colon < 0 ? undefined : answer.slice(colon + 2),
+  }
 }

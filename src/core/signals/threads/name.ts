@@ -29,9 +29,11 @@ const candidatesIn = remembered((request: Statement) =>
 export function nameOf(turns: readonly Turn[]): string {
   const opening = turns.slice(0, NAMING_TURNS)
   const texts = opening.flatMap(({ request, reply }) => [topicOf(request).words, ...(reply ? [wordsIn(reply)] : [])])
+  // A slash command with hardly any arguments says little of what follows it.
+  const first = opening.findIndex(({ request }) => request.channel !== 'command' || topicOf(request).words.size > 3)
   let best = { name: excerpt(opening[0]?.request.passages[0]?.text ?? 'an attachment', NAME_LENGTH), score: 0 }
   for (const [index, { request }] of opening.entries()) {
-    const factor = index === 0 ? FACTOR.first : topicOf(request).leansBack ? FACTOR.leaning : 1
+    const factor = index === first ? FACTOR.first : topicOf(request).leansBack ? FACTOR.leaning : 1
     for (const { name, words, worth } of candidatesIn(request)) {
       const mentions = [...words].reduce((sum, word) => sum + texts.filter((text) => text.has(word)).length, 0)
       const score = (factor * worth * mentions) / Math.sqrt(words.size + 2)

@@ -50,6 +50,9 @@ function placeOf(turn: Turn, before: Turn, recent: Strand[]): Strand | undefined
   const current = recent.at(-1) as Strand
   const { words, leansBack, changesSubject } = topicOf(turn.request)
   const own = Math.max(affinity(turn, current), coverage(words, current.words))
+  // An aside that leads to changes in the files of the thread before it was about that thread.
+  const host = hasGrown(current) ? undefined : recent.at(-2)
+  if (host && !changesSubject && coverage(turn.files, host.files) >= SHARE.returns) return host
   // Words that break into a turn, or answer the agent, steer the work at hand.
   const steers = leansBack || turn.request.channel === 'queued' || !before.reply || asksForFacts(before.reply)
   if (!changesSubject && (steers || words.size < LEAST_WORDS || own >= SHARE.stays)) return current
