@@ -81,15 +81,19 @@ it('loses nothing acknowledged in 200 kills', async () => {
   expect(acknowledged.filter((name) => !stored.has(name))).toEqual([])
 })
 
-it('says that the disk is full, keeps what was acknowledged, and goes on once there is room', async () => {
-  const home = scratchFolder()
-  const mount = (options: string) => spawnSync('mount', ['-t', 'tmpfs', '-o', options, 'tmpfs', home]).status === 0
-  const isMounted = mount('size=2m')
-  if (isMounted) onTestFinished(() => void spawnSync('umount', [home]))
-  const full = await write(home, 'full', { count: 1000, padding: 5000, largestFile: isMounted ? undefined : 4096 })
-  expect(full.error).toMatch(/^The store .* disk (is|may be) full\. What was stored before is kept\.$/)
-  expect(full.acknowledged.length).toBeGreaterThan(0)
-  expect([...(await storedPairs(home))]).toEqual(full.acknowledged)
-  if (isMounted) mount('remount,size=32m')
-  expect(await write(home, 'later', { count: 1 })).toMatchObject({ code: 0, acknowledged: ['later-0'] })
-})
+// Where mounting is not allowed, both run under the limit.
+it.each(['small disk', 'file size limit'])(
+  'explains a %s, keeps what was acknowledged, and goes on once there is room',
+  async (cause) => {
+    const home = scratchFolder()
+    const mount = (options: string) => spawnSync('mount', ['-t', 'tmpfs', '-o', options, 'tmpfs', home]).status === 0
+    const isMounted = cause === 'small disk' && mount('size=2m')
+    if (isMounted) onTestFinished(() => void spawnSync('umount', ['--lazy', home]))
+    const full = await write(home, 'full', { count: 1000, padding: 5000, largestFile: isMounted ? undefined : 4096 })
+    expect(full.error).toMatch(/^The store .* disk (is|may be) full\. What was stored before is kept\.$/)
+    expect(full.acknowledged.length).toBeGreaterThan(0)
+    expect([...(await storedPairs(home))]).toEqual(full.acknowledged)
+    if (isMounted) mount('remount,size=32m')
+    expect(await write(home, 'later', { count: 1 })).toMatchObject({ code: 0, acknowledged: ['later-0'] })
+  },
+)

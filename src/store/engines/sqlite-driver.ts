@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite'
 import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from 'kysely'
 import { explained, isBusy, PATIENCE_MS } from './sqlite-errors.js'
@@ -60,6 +60,8 @@ export class SqliteDriver implements Driver, DatabaseConnection {
       // On a full disk the write-ahead log stays, and loses nothing.
     }
     this.database.close()
+    // Collected statements are only freed between turns of the event loop.
+    await nextTurn()
   }
 
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
