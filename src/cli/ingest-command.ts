@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
 import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
@@ -21,7 +22,7 @@ const isSystemError = (error: unknown): error is NodeJS.ErrnoException => error 
 /** The common reader words best what is wrong with the file itself, such as its absence or its encoding. */
 async function causeOf(file: string, error: Error): Promise<string> {
   const cause = `${file}: ${error.message}`
-  if (error.message.includes('regular file') || file === '-') return cause
+  if (file === '-' || (existsSync(file) && !statSync(file).isFile())) return cause
   return readInput(file).then(
     () => cause,
     (plainer: Error) => plainer.message,
@@ -33,8 +34,8 @@ async function run(files: string[], { out }: { out?: string }): Promise<void> {
   await withStore(async (store) => {
     for (const file of files) {
       try {
-        for await (const { info, skipped } of ingestFile(store, file, out)) {
-          process.stderr.write(formatSkipped(skipped))
+        for await (const { info, skipped, unfinishedLine: line } of ingestFile(store, file, out)) {
+          process.stderr.write(formatSkipped(line ? [...skipped, { line, reason: 'it is cut short' }] : skipped))
           process.stdout.write(`${info.id}\n`)
         }
       } catch (error) {

@@ -25,6 +25,7 @@ export interface Reading {
   records: LogRecord[]
   skipped: (Skipped & { offset?: number })[]
   mark?: Mark
+  unfinishedLine?: number
 }
 
 /** Where one conversation is read from. */

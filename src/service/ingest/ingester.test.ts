@@ -133,6 +133,14 @@ describe('ingest', () => {
     for (const unused of [digests, read, reread]) expect(unused).not.toHaveBeenCalled()
   })
 
+  it('waits for the rest of a half-written line', async () => {
+    const text = claude(...TALK).join('')
+    write([text.slice(0, -20)])
+    expect(await ingester.sync()).toMatchObject({ info: { lastRef: 3 }, skipped: [], unfinishedLine: 4 })
+    appendFileSync(file, text.slice(-20, -1))
+    expect(await ingester.sync()).toMatchObject({ info: { lastRef: 4 }, unfinishedLine: undefined })
+  })
+
   it('skips a corrupt line and reports it once, even across a restart', async () => {
     const lines = claude(...TALK)
     write([...lines.slice(0, 2), '\0\0{"type\n', ...lines.slice(2, 3)])

@@ -14,6 +14,8 @@ export interface Stored {
   cursor: Cursor
   /** Lines that were not reported before. */
   skipped: Skipped[]
+  /** A last line that waits for the rest of itself. */
+  unfinishedLine?: number
 }
 
 export type Ingested = Stored | { status: 'empty' | 'subagent' | 'forgotten' }
@@ -119,7 +121,7 @@ export class Ingester {
     if (!(await path.write(keep, added, this.#digests.slice(from), cursor, signal))) return undefined
     this.#agreed = this.#records.length
     this.#skipped = []
-    return { status: 'stored', info: path.info, cursor, skipped }
+    return { status: 'stored', info: path.info, cursor, skipped, unfinishedLine: reading.unfinishedLine }
   }
 }
 

@@ -24,6 +24,8 @@ export const stillHas = (file: string, { offset, hash }: Mark): boolean => markA
 /** Follows a JSON Lines file. It decodes only whole lines, so a character split between two writes does no harm. */
 export class LineTail {
   mark: Mark | undefined
+  /** The number of the last line, while it is half written. */
+  unfinishedLine: number | undefined
   #offset = 0
   #line = 1
   #seen: { ino: number; size: number; mtimeMs: number } | undefined
@@ -60,7 +62,8 @@ export class LineTail {
     }
     // A last line that parses lacks only its newline. Any other waits for the rest.
     const last = Buffer.concat(unfinished)
-    if (this.#parse(last, take) === undefined) this.#offset += last.length
+    this.unfinishedLine = this.#parse(last, take) === undefined ? undefined : this.#line
+    if (this.unfinishedLine === undefined) this.#offset += last.length
     this.mark = markAt(this.file, this.#offset)
     return skipped
   }

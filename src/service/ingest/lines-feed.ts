@@ -39,7 +39,8 @@ export class LinesFeed implements Feed {
     if (!this.#format) return undefined
     // An emptied file is a reading too: what is written to it next continues the conversation.
     const reading = readingOf(this.#format, this.#reader ?? new READERS[this.#format]())
-    return { ...reading, skipped: this.#skipped.splice(0), mark: this.#tail.mark }
+    const { mark, unfinishedLine } = this.#tail
+    return { ...reading, skipped: this.#skipped.splice(0), mark, unfinishedLine }
   }
 
   changeSince(mark: Mark | undefined): Change {

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises'
 import type { ConversationInfo, LogRecord, Store } from '../../store/store.js'
 import { type Cursor, parseCursor } from './cursor.js'
 
@@ -37,6 +38,8 @@ export class StoredPath {
   ): Promise<boolean> {
     let start = 0
     do {
+      // SQLite answers without leaving the event loop, so a signal to stop would wait for the last batch.
+      if (start > 0) await letOthersRun()
       signal?.throwIfAborted()
       const end = start + BATCH_RECORDS
       const isBranch = keep + start < this.digests.length

@@ -25,6 +25,7 @@ export class Discovery {
   constructor(
     private readonly places: readonly Place[],
     private readonly since: number,
+    private readonly ownFolders: readonly string[],
     private readonly onProblem: (error: unknown) => void,
   ) {}
 
@@ -60,7 +61,8 @@ export class Discovery {
       if (stats && (how === 'named' || (isRecent && names.test(basename(path))))) files.add(path)
       return
     }
-    if (depth < 0 || (how !== 'named' && SKIPPED_FOLDERS.has(basename(path)))) return
+    const isSkipped = SKIPPED_FOLDERS.has(basename(path)) || this.ownFolders.includes(path)
+    if (depth < 0 || (isSkipped && how !== 'named')) return
     if (!this.#watch(place, stats) && !isScanDue) return
     for (const name of this.#attempt(() => readdirSync(path)) ?? [])
       this.#visit({ path: join(path, name), depth: depth - 1, names }, files, 'scanned', true)

@@ -7,7 +7,7 @@ import { type LinesHost, linesOf, prompt, reply } from '../../../test/support/tr
 import { openStore } from '../../store/open.js'
 import type { Store } from '../../store/store.js'
 import { StoreError } from '../../store/store-error.js'
-import { hostPlaces } from './places.js'
+import { hostPlaces, namedPlace } from './places.js'
 import type { WatchEvent } from './watch-event.js'
 import { Watcher } from './watcher.js'
 
@@ -70,6 +70,21 @@ describe('the watcher', { timeout: 20_000 }, () => {
     begin(`${CLAUDE}/six.jsonl`, 'six')
     await soon(ids).toContain('claude-code-six')
     expect(problems()).toEqual([])
+  })
+
+  it('does not take its own documents for transcripts', async () => {
+    watcher = new Watcher({
+      store,
+      places: [namedPlace(home)],
+      out: join(home, 'vault'),
+      tell: (event) => events.push(event),
+    })
+    begin('work/one.jsonl')
+    for (let round = 0; round < 3; round++) {
+      await watcher.step()
+      passTime(61_000)
+    }
+    expect(events.map(({ kind }) => kind)).toEqual(['following'])
   })
 
   it('reads an old transcript only once it changes, and shows the last active', async () => {

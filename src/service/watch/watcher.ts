@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { dataFolder, sessionsFolder } from '../home.js'
 import { transcriptsIn } from '../ingest/transcripts-in.js'
 import { applyRetention } from '../manage.js'
 import { databaseStamp } from './database-stamp.js'
@@ -39,7 +41,8 @@ export class Watcher {
 
   constructor(private readonly options: WatchOptions) {
     this.#problems = new Problems(options.tell)
-    this.#discovery = new Discovery(options.places, this.#since, (error) => this.#problems.note(error))
+    const ownFolders = [dataFolder(), sessionsFolder(resolve(options.out ?? dataFolder()))]
+    this.#discovery = new Discovery(options.places, this.#since, ownFolders, (error) => this.#problems.note(error))
   }
 
   /** How many conversations are held in memory. */
