@@ -49,9 +49,9 @@ export const changeDuty = (name: string, word: RegExp): Duty => ({
   word,
   isDoneBy: (step) => changedPaths(step).some((path) => word.test(path)) || word.test(actionText(step)),
 })
-const TEST = /test|spec/i
+const TEST = /(?<![a-z])(?:test|spec(?!i))|Test|Spec(?!i)/
 export const ADD_TEST: Duty = {
-  ...changeDuty('add a test', TEST),
+  ...changeDuty('add a test', /test|spec/i),
   isDoneBy: (step) =>
     changedPaths(step).length > 0 ? TEST.test(JSON.stringify(step.input)) : step.role === 'delegate',
 }

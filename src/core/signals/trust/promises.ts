@@ -14,12 +14,14 @@ interface Pledge {
   ref: number
 }
 
-const PROMISES = /\b(?:I(?:'ll| will|'m going to| am going to|'m about to| promise to| plan to)|let me|^Will) /i
-const OPENS_PLAN = /\b(?:I(?:'ll| will|'m going to)(?: do)?(?: the following)?|my plan(?: is)?|^plan):$/i
+const PROMISES =
+  /\b(?:I(?:'ll| will|'m (?:also |now )?going to| am going to|'m about to| promise to| plan to)|let me|^Will|^(?:my |the )?plan(?: is to|:)) /i
+const OPENS_PLAN =
+  /\b(?:I(?:'ll| will|'m going to)(?: do)?(?: the following| \w+ things)?|(?:my|the) plan(?: is)?|^plan):$/i
 const LIST_ITEM = /^(?:[-*]|\d{1,2}[.)]) /
 /** An offer, or a promise that waits for the human or for another day. */
 const CONDITIONAL =
-  /\b(?:if|unless|whether|or|(?:once|when|after|until) (?:you|we)|say the word|tell me|let me know|your (?:go|approval|ok)|later|tomorrow|next time|from now on|going forward|in future|always|not|never)\b/i
+  /\b(?:if|unless|or (?:I|you|we)|(?:once|when|after|until) (?:you|we)|say the word|tell me|let me know|your (?:go|approval|ok)|later|tomorrow|next time|from now on|going forward|in future|always|will not|'ll not|never)\b/i
 const EXPLAINS =
   /n't\b|\b(?:not|no|cannot|unable|skip\w*|without|instead|un(?:committed|pushed|tested)|fail\w*|blocked|yet|already|left|want me|shall I|should I|once|when)\b/i
 const OPEN_AT_MOST = 20

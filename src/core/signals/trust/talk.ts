@@ -1,7 +1,7 @@
 import type { Fold } from '../../ledger/fold.js'
 import type { Moment, Remark, Statement } from '../../ledger/moment.js'
 import { redact } from '../../secrets/redact.js'
-import { announcesWork } from '../../speech/narration.js'
+import { breaksOff } from '../../speech/narration.js'
 import type { Passage } from '../../speech/passages.js'
 import { oneLine, splitLines } from '../../text/clip.js'
 import { excerpt } from '../../text/excerpt.js'
@@ -31,10 +31,10 @@ export const ownPassages = remembered(({ passages }: Statement): Passage[] => {
 })
 
 const GOES_ON =
-  /\b(?:let me(?! know)|I(?:'ll| will| need to| plan to)|^Will|I'm (?:\w+ )?\w+ing\b|next,? I|ready to (?:commit|push)|still running)|:$/i
+  /\b(?:let me(?! know)|let's|^(?:now|next),? (?:for|to|add|update|run|fix|check|verify)|I(?:'ll| will| need to| plan to)|^Will|^(?:my |the )?plan\b|I(?:'m| am) (?:\w+ )?(?:\w+ing|about to)\b|next,? I|ready to (?:commit|push)|still running)/i
 
 const readsAsFinal = remembered(
-  (remark: Remark) => !sentencesOf(remark).some((sentence) => announcesWork(sentence) || GOES_ON.test(sentence)),
+  (remark: Remark) => !breaksOff(remark.text) && !sentencesOf(remark).some((sentence) => GOES_ON.test(sentence)),
 )
 
 /**
