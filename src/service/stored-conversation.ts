@@ -1,14 +1,20 @@
 import type { Compaction } from '../core/compaction/compact-conversation.js'
+import type { Control } from '../core/conversation/control.js'
 import { InputError } from '../core/input-error.js'
+import type { Correction } from '../core/ledger/correction.js'
+import { type Item, itemsOf } from '../core/ledger/items.js'
 import { API_FORMATS, type ApiFormat } from '../formats/format-name.js'
 import { checkId } from '../store/conversations.js'
 import type { CompactionRecord, ConversationInfo, Store } from '../store/store.js'
 import { dataFolder } from './home.js'
 import { openUserStore } from './manage.js'
+import { type Answer, query } from './query.js'
 import { type RecallPage, recall } from './recall.js'
 import type { PageOptions } from './recall-page.js'
 import { type SearchPage, search } from './recall-search.js'
+import { type Resumed, type ResumeOptions, resume } from './resume.js'
 import { withSettings } from './settings.js'
+import { correct, loadFold, pin, promote, type Redirect, redirect } from './steer.js'
 import { appendMessages, asJson } from './stored-append.js'
 import { compactStored, type StoredCompactOptions } from './stored-compact.js'
 import { currentContext } from './stored-context.js'
@@ -18,6 +24,8 @@ export interface ConversationOptions {
   format?: ApiFormat
   /** The data folder. Default: `THREADKEEP_HOME`, or else the user's. */
   home?: string
+  /** The project's folder, or any name for it. The rules promoted to a project bind each of its conversations. */
+  project?: string
 }
 
 /** A conversation in the store. Its methods take effect in the order of their calls, awaited or not. */
@@ -35,7 +43,13 @@ export class StoredConversation<Message = unknown> {
   async append(messages: readonly Message[], { key }: { key?: string } = {}): Promise<ConversationInfo> {
     // The caller may change them before their turn comes.
     const copies = asJson(messages)
-    return this.#inTurn(() => appendMessages(this.store, this.id, copies, { key, format: this.options.format }))
+    const { format, project } = this.options
+    return this.#inTurn(async () => {
+      const info = await appendMessages(this.store, this.id, copies, { key, format })
+      if (project === undefined || info.folder === project) return info
+      await this.store.describe(this.id, { folder: project })
+      return { ...info, folder: project }
+    })
   }
 
   /** What to send to the model: the last compaction's output, and the messages since. */
@@ -69,6 +83,41 @@ export class StoredConversation<Message = unknown> {
     return this.#inTurn(() => search(this.store, this.id, query, options))
   }
 
+  /** Every item with its id, those that are over too. */
+  ledger(): Promise<Item[]> {
+    return this.#inTurn(async () => itemsOf((await loadFold(this.store, this.id)).fold))
+  }
+
+  query(question: string): Promise<Answer> {
+    return this.#inTurn(() => query(this.store, this.id, question))
+  }
+
+  correct(correction: Correction): Promise<Control> {
+    return this.#inTurn(() => correct(this.store, this.id, correction))
+  }
+
+  redirect(topics: Redirect): Promise<Control> {
+    return this.#inTurn(() => redirect(this.store, this.id, topics))
+  }
+
+  /** Keeps a text, or the entry with this reference, word for word. */
+  pin(textOrRef: string | number): Promise<Control> {
+    return this.#inTurn(() => pin(this.store, this.id, textOrRef))
+  }
+
+  /** Makes a rule bind every conversation in this one's folder. `undo` ends that. */
+  promote(ruleId: string, { undo = false } = {}): Promise<string> {
+    return this.#inTurn(() => promote(this.store, this.id, ruleId, !undo))
+  }
+
+  resume(options: ResumeOptions = {}): Promise<Resumed> {
+    return this.#inTurn(() => resume(this.store, this.id, withSettings(options, this.options.home)))
+  }
+
+  fork(threadId: string, options: ResumeOptions = {}): Promise<Resumed> {
+    return this.#inTurn(() => resume(this.store, this.id, withSettings(options, this.options.home), String(threadId)))
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true
     await this.#last
@@ -86,13 +135,15 @@ export class StoredConversation<Message = unknown> {
 /** Opens a conversation in the user's store. The first append creates it. */
 export async function openConversation<Message = unknown>(
   id: string,
-  { format, home = dataFolder(), ...unknown }: ConversationOptions = {},
+  { format, home = dataFolder(), project, ...unknown }: ConversationOptions = {},
 ): Promise<StoredConversation<Message>> {
   checkId(id)
   const [misspelt] = Object.keys(unknown)
-  if (misspelt) throw new InputError(`Unknown option "${misspelt}". Use: format, home.`)
+  if (misspelt) throw new InputError(`Unknown option "${misspelt}". Use: format, home, project.`)
   if (format !== undefined && !API_FORMATS.includes(format))
     throw new InputError(`The option "format" must be one of: ${API_FORMATS.join(', ')}.`)
   if (typeof home !== 'string' || home === '') throw new InputError('The option "home" must be the path of a folder.')
-  return new StoredConversation(await openUserStore({ home }), id, { format, home })
+  if (project !== undefined && (typeof project !== 'string' || project === ''))
+    throw new InputError('The option "project" must be a folder or a name.')
+  return new StoredConversation(await openUserStore({ home }), id, { format, home, project })
 }

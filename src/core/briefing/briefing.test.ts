@@ -85,7 +85,7 @@ describe('a briefing', () => {
     const edit = (path: string) => call('edit', { path, old_string: 'a', new_string: 'b' }, 'ok')
     const list = { ...edit('src/two.ts'), text: 'Three places need it:\n1. `one.ts`\n2. `two.ts`\n3. `three.ts`' }
     expect(compacted([...chores(3), user('Rename it.'), list]).text).toMatch(
-      /edits since have reached 2, and none was seen for 1, 3\./,
+      /edited so far: two\.ts\. No edit seen yet: one\.ts, three\.ts\./,
     )
   })
 

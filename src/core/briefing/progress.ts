@@ -1,10 +1,11 @@
 import type { Remark } from '../ledger/moment.js'
+import { redact } from '../secrets/redact.js'
 import { splitLines } from '../text/clip.js'
 import { enclosingSymbol } from '../work/file-text.js'
 import { changesBy } from '../work/files.js'
 import type { Scene } from './scene.js'
 
-const ITEM = /^(\d{1,2})[.)] .*?`([\w./-]{4,200})(?:\(\))?`/
+const ITEM = /^\d{1,2}[.)] .*?`([\w./-]{4,200})(?:\(\))?`/
 
 /**
  * Where the agent has listed the places that it means to change: which of them its edits have reached since. It is said
@@ -16,21 +17,16 @@ export function progressOnList({ fold, steps, turnStart, inProgress }: Scene): s
     .slice(-60)
     .filter((moment): moment is Remark => moment.kind === 'remark' && moment.ref >= turnStart)
   const remark = remarks.findLast(({ text }) => /^2[.)] /m.test(text))
-  const lines = splitLines(remark?.text.slice(0, 6000) ?? '').filter((line) => /^\d{1,2}[.)] /.test(line))
-  const items = lines.flatMap((line) => {
-    const [, number, name] = ITEM.exec(line) ?? []
-    return number && name ? { number, name } : []
-  })
-  if (!remark || items.length < lines.length || new Set(items.map(({ name }) => name)).size < items.length)
-    return undefined
+  const lines = splitLines(redact(remark?.text ?? '').slice(0, 6000)).filter((line) => /^\d{1,2}[.)] /.test(line))
+  const items = lines.flatMap((line) => ITEM.exec(line)?.[1] ?? [])
+  if (!remark || items.length < lines.length || new Set(items).size < items.length) return undefined
   const edits = steps.filter((step) => step.ref > remark.ref && step.outcome === 'ok' && changesBy(step).length > 0)
   const places = edits.flatMap((edit) => [
     ...changesBy(edit).map(([path]) => `/${path}`),
     `/${enclosingSymbol(steps, edit)}`,
   ])
-  const reached = items.filter(({ name }) => places.some((place) => place.endsWith(`/${name}`)))
+  const reached = items.filter((name) => places.some((place) => place.endsWith(`/${name}`)))
   const left = items.filter((item) => !reached.includes(item))
   if (reached.length === 0 || left.length === 0) return undefined
-  const numbers = (list: typeof items) => list.map(({ number }) => number).join(', ')
-  return `Of your list at [${remark.ref}], edits since have reached ${numbers(reached)}, and none was seen for ${numbers(left)}.`
+  return `Of your list at [${remark.ref}], edited so far: ${reached.join(', ')}. No edit seen yet: ${left.join(', ')}.`
 }

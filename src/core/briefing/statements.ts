@@ -38,7 +38,8 @@ export class StatementDrafter {
     private readonly scene: Scene,
   ) {
     for (const rule of scene.fold.rules.all) {
-      const ending = rule.endedBy?.passage
+      // A rewording by hand stands alone: the old words are of no use beside it.
+      const ending = rule.endedByHand ? undefined : rule.endedBy?.passage
       this.rules.set(rule.passage, rule)
       if (ending) this.endings.set(ending, [...(this.endings.get(ending) ?? []), rule.passage])
     }

@@ -1,3 +1,4 @@
+import { BY_HAND } from '../ledger/read-back.js'
 import { PASTE } from '../text/briefing-lines.js'
 import { splitLines } from '../text/clip.js'
 import { type Draft, VALUE } from './draft.js'
@@ -12,7 +13,7 @@ export function draftSteering(draft: Draft, { fold, tailStart }: Scene): void {
     draft.offer([draft.segment(block, text, 'run', source)], VALUE.required)
   }
   for (const { passage, statement, state, endedByHand, endedBy } of fold.rules.all) {
-    if (statement.byHand && state === 'active') quote(statement.ref, 'added by hand', passage.text, passage)
+    if (statement.byHand && state === 'active') quote(statement.ref, BY_HAND, passage.text, passage)
     // The tail shows the rule as it was said, so the briefing has to say that it is over.
     else if (endedByHand && statement.message >= tailStart)
       quote(statement.ref, `${state} by ${endedBy?.statement.ref ?? 'hand'}`, passage.text)

@@ -25,17 +25,20 @@ export interface PlanInput {
   standing: Standing
   target: number
   focus?: string
+  isForNewContext?: boolean
 }
 
 /** The best new context within the target; where there is none, the smallest that keeps the contract. */
-export function planCompaction({ conversation, sizes, fold, standing, target, focus }: PlanInput): Plan {
+export function planCompaction(input: PlanInput): Plan {
+  const { conversation, sizes, fold, standing, target, focus } = input
   const { dialect, messages, entries } = conversation
   const leading = messages.slice(0, dialect.leading(messages))
   const leadingTokens = sizes.slice(0, leading.length).reduce((sum, size) => sum + size, 0)
   const framing = dialect.tokens(dialect.assemble('.', [], [])[0]) - textTokens('.')
   const unseenFrom = unseenRoundStart(entries) ?? messages.length
   let plan: Plan | undefined
-  for (const tail of possibleTails(conversation, sizes, target - leadingTokens)) {
+  const tails = possibleTails(conversation, sizes, target - leadingTokens)
+  for (const tail of input.isForNewContext ? [...tails].slice(-1) : tails) {
     const carried = carriedSystem(conversation, leading.length, tail)
     const systemTokens = carried.reduce((sum: number, message) => sum + dialect.tokens(message), leadingTokens)
     const fixed = systemTokens + tail.tokens + framing

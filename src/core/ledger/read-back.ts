@@ -9,6 +9,9 @@ import type { Fold } from './fold.js'
 import type { Statement } from './moment.js'
 import { statementOf } from './statement.js'
 
+/** How a briefing marks a rule that is one whatever its wording. */
+export const BY_HAND = 'standing'
+
 /** How a briefing words each outcome. */
 export const OUTCOME_WORDS: Record<Outcome, string> = {
   ok: 'ok',
@@ -38,7 +41,7 @@ export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
 }
 
 function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: number, message: number): void {
-  const quotes = group.filter(({ label }) => label === 'User')
+  const quotes = group.filter(({ label, state }) => label === 'User' && state !== BY_HAND)
   if (quotes.length === 0) return
   const has = (state: string) => quotes.some((quote) => quote.state === state)
   const question = group.find(({ label }) => label === 'Asked')?.text
@@ -60,7 +63,11 @@ function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: numb
   rules.add(statement)
 }
 
-function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data }: Excerpt, message: number): void {
+function restore(
+  { dialogue, work, pins, rules }: Fold,
+  { ref, label, state, text, data }: Excerpt,
+  message: number,
+): void {
   const stepFor = (name: string, input: Record<string, unknown>) => ({
     ...stepOf({ kind: 'call', id: '', name, input, message }, ref, {}, work.folder),
     outcome: 'ok' as Outcome,
@@ -68,6 +75,8 @@ function restore({ dialogue, work, pins }: Fold, { ref, label, state, text, data
   if (label === 'Agent' || label === 'Summary') {
     const role = label === 'Summary' ? 'summary' : state === 'working' ? 'working' : 'reply'
     dialogue.add({ kind: 'remark', ref, message, text, role, cutOff: true })
+  } else if (label === 'User' && state === BY_HAND) {
+    rules.addByHand(text, ref)
   } else if (label === 'Call') {
     const outcome =
       (Object.keys(OUTCOME_WORDS) as Outcome[]).find((each) => state?.startsWith(OUTCOME_WORDS[each])) ?? 'none'

@@ -9,7 +9,7 @@ export const announcesWork = (sentence: string): boolean => ANNOUNCES.test(sente
 export const isPleasantry = (sentence: string): boolean => sentence.length < 160 && PLEASANTRY.test(sentence)
 
 const ABOUT_TO_LOOK =
-  /(?:^|[.!] |\n)(?:(?:now|first|next),? )?(?:let me (?!know)|i'll (?:now|start|check|look|read|run|first)\b)[^.!?\n]{0,200}[.…]?$/i
+  /(?:^|[.!] |\n)(?:(?:now|first|next),? )?(?:let me (?!know)|i['’]ll (?:now|start|check|look|read|run|first)\b)[^.!?\n]{0,200}[.…]?$/i
 
 /** Whether a text breaks off ahead of a call, so that it is not the reply that closes a turn. */
 export function breaksOff(text: string): boolean {

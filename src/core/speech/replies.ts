@@ -39,7 +39,9 @@ export function cancelsWork(sentence: string): string | undefined {
 
 /** The last question in an agent's reply, if the reply ends on it or on its options. */
 export function closingQuestion(agentText: string): string | undefined {
-  const lines = splitLines(agentText.slice(-1500)).map(oneLine).filter(Boolean)
+  const lines = splitLines(agentText.slice(-1500))
+    .map(oneLine)
+    .filter((line) => line !== '' && !line.startsWith('```'))
   let proseLines = 0
   for (const [back, line] of lines.reverse().entries()) {
     const sentences = splitSentences(line)

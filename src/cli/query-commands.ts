@@ -1,0 +1,56 @@
+import type { Command } from 'commander'
+import type { Item } from '../core/ledger/items.js'
+import { excerpt } from '../core/text/excerpt.js'
+import type { Answer } from '../service/query.js'
+import { type ConversationFlags, onConversation, withCurrent } from './current.js'
+import { forTerminal } from './receipt.js'
+
+type Flags = ConversationFlags & { json?: true; all?: true }
+
+const TEXT_LENGTH = 320
+
+const row = (id: string, state: string, text: string) =>
+  `${id.padEnd(16)} ${state.padEnd(11)} ${excerpt(text, TEXT_LENGTH)}`
+
+const itemRow = ({ id, state, origin, text, reason }: Item) =>
+  row(id, state ?? `by ${origin}`, reason ? `${text} (${reason})` : text)
+
+function print(flags: Flags, value: unknown, rows: string[]): void {
+  if (flags.json) process.stdout.write(`${JSON.stringify(value)}\n`)
+  else if (rows.length === 0) process.stderr.write('Nothing was found.\n')
+  else process.stdout.write(`${forTerminal(rows.join('\n'))}\n`)
+}
+
+const answerRows = ({ threads, items, passages }: Answer) => [
+  ...threads.map(({ id, status, name }) => row(id, status, name)),
+  ...items.map(itemRow),
+  ...passages.map(({ ref, kind, text }) => row(`[${ref}]`, kind, text)),
+]
+
+export function addQueryCommands(program: Command): void {
+  onConversation(program.command('query'))
+    .description('ask the ledger, such as "what did we decide about retries"')
+    .argument('<question...>')
+    .option('--json', 'give threads, items and passages as one object')
+    .action((words: string[], flags: Flags) =>
+      withCurrent(flags, async (store, id) => {
+        const answer = await (await import('../service/query.js')).query(store, id, words.join(' '))
+        print(flags, answer, answerRows(answer))
+      }),
+    )
+
+  onConversation(program.command('ledger'))
+    .description('list the items of the ledger with their ids')
+    .option('--all', 'also list what is answered, done, lifted or otherwise over')
+    .option('--json', 'give the items as a JSON list')
+    .action((flags: Flags) =>
+      withCurrent(flags, async (store, id) => {
+        const [{ loadFold }, { isOver, itemsOf }] = await Promise.all([
+          import('../service/steer.js'),
+          import('../core/ledger/items.js'),
+        ])
+        const items = itemsOf((await loadFold(store, id)).fold).filter((item) => flags.all || !isOver(item))
+        print(flags, items, items.map(itemRow))
+      }),
+    )
+}

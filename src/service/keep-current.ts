@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { ConversationInfo, Store } from '../store/store.js'
+import { documentFolders } from './document-files.js'
+import { fileNameOf } from './home.js'
+import { parseCursor } from './ingest/cursor.js'
+import { Ingester } from './ingest/ingester.js'
+import { LiveFold } from './ingest/live-fold.js'
+import { publish } from './ingest/publish.js'
+import { transcriptsIn } from './ingest/transcripts-in.js'
+import { requireConversation } from './stored.js'
+
+/** Stores what a conversation's transcript has gained while nothing watched it. One that is gone is left as stored. */
+export async function catchUp(store: Store, { source }: ConversationInfo): Promise<void> {
+  // A session in a database is named `file#session`.
+  const file = source && [source, source.replace(/#[^#]*$/, '')].find((path) => existsSync(path))
+  const transcript = file && transcriptsIn(file).find((each) => each.source === source)
+  if (transcript) await new Ingester(store, transcript.open()).sync()
+}
+
+/** Rewrites a conversation's live documents, wherever it has any. */
+export async function refreshDocuments(store: Store, id: string): Promise<void> {
+  const folders = (await documentFolders()).filter((folder) => existsSync(join(folder, 'sessions', fileNameOf(id))))
+  if (folders.length === 0) return
+  const live = new LiveFold(store, id)
+  await live.catchUp()
+  const [info, cursor] = [await requireConversation(store, id), parseCursor(await store.cursor(id))]
+  const [latest] = await store.list()
+  for (const out of folders)
+    await publish(store, { status: 'stored', info, cursor, skipped: [] }, live, { out, isLatest: latest?.id === id })
+}
