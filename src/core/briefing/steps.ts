@@ -20,6 +20,7 @@ const CHARACTERS_PER_TOKEN = 4
 /** How much of an attached document says what it is about. */
 const GIST_LENGTH = 1200
 const SHORT_RESULT = 900
+const SMALL_EDIT_LINES = 6
 
 /** Commands whose effect the State section shows. */
 const isRoutine = (command: Command) =>
@@ -58,6 +59,10 @@ function lastingValue(step: Step, scene: Scene): number {
 
 const hidesError = ({ outcome, commands, output }: Step) =>
   outcome === 'ok' && !commands.every(onlyLooks) && /^(?:error|fatal|\w{0,30}Error): /m.test(output.slice(0, 2000))
+
+/** A report's prose and lists, without its code and its headings. */
+const reportLines = (report: string) =>
+  firstLines(report.slice(0, 12_000).replace(/^```[\s\S]*?^```|^(?:#|---|agentId:|<usage>).*|\*\*/gm, ''), 14, 220)
 
 export interface StepPlace {
   /** How many steps are offered after it. */
@@ -99,7 +104,7 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
     const symbol = isLive && stepsAgo < LAST_STEPS ? enclosingSymbol(scene.steps, step) : undefined
     if (symbol) head.text += `, in ${symbol}`
     const lines = isLive ? writtenLines(step) : []
-    if (stepsAgo < 3 || lines.length <= 3 || step.role === 'write')
+    if (stepsAgo < 3 || lines.length <= SMALL_EDIT_LINES || step.role === 'write')
       offerLines(lines, Math.max(value * 0.5, 12.5), 0.995)
   } else if (scene.unseen.has(step)) {
     // A long result would push the rest of the briefing out of sight, so Now has only its start.
@@ -112,6 +117,9 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
   } else if (step.isAttachment && step.outcome === 'ok')
     offerLines(exactLines(textRead(step).slice(0, GIST_LENGTH)).slice(0, 20), value, 0.95)
   else if (step.role === 'other') offerLines(firstLines(step.output, 4, 400), value * 0.7, 0.75)
+  // The agent is still working from what its subagent reported.
+  else if (isLive && step.role === 'delegate' && step.outcome === 'ok' && stepsAgo < LAST_STEPS)
+    offerLines(reportLines(step.output), 12.5, 0.98)
   else if (isLive && step.role !== 'read' && step.role !== 'delegate' && stepsAgo < (step.role === 'search' ? 3 : 5)) {
     offerLines(
       step.outcome === 'failed' ? keyLines(step.output, true).slice(0, 3) : firstLines(step.output, 4),

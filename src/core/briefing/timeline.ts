@@ -1,6 +1,7 @@
 import type { Moment, Remark } from '../ledger/moment.js'
 import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
+import { changesBy } from '../work/files.js'
 import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
@@ -17,6 +18,8 @@ const CHARACTERS_READ_PER_TOKEN = 24
 /** Beyond that, replies offer only their opening. */
 const OPENING_LENGTH = 400
 const TOKENS_PER_STEP = 30
+const OLD_THEORY = 12
+const DIAGNOSES = /\b(?:root cause|culprit|likely|known pattern|hypothesis|my guess)\b/i
 
 /** The steps to offer. Of calls that read the same, and of past commands that do the same, only the last. */
 function recentSteps(scene: Scene): Map<Step, StepPlace> {
@@ -25,6 +28,10 @@ function recentSteps(scene: Scene): Map<Step, StepPlace> {
   for (let index = scene.moments.length - 1; index >= 0; index--) {
     const step = scene.moments[index] as Moment
     if (step.kind !== 'step') continue
+    // Hosts record as rejected a plan that the human accepted in a new context, so an old one with no reason tells nothing.
+    const next = scene.moments[index + 1]
+    const hasReason = next?.kind === 'statement' && next.channel === 'feedback'
+    if (step.role === 'propose-plan' && step.ref < scene.nowStart && !hasReason) continue
     const isNeeded = step.outcome === 'rejected' || (scene.unseen.has(step) && isWorthShowing(step, 0))
     if (!isNeeded && !step.isAttachment && steps.size >= scene.budget / TOKENS_PER_STEP) continue
     const isCurrent = step.ref >= scene.turnStart
@@ -73,6 +80,14 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
       .map((check) => explanationOf(scene, check)),
   )
   const overturned = overturnedTurns(scene)
+  const turnsOfWork = new Set(
+    scene.steps.flatMap((step) => (changesBy(step).length > 0 ? scene.turnsAgo(step.ref) : [])),
+  )
+  const isOldTheory = (remark: Remark) =>
+    scene.hasTools &&
+    scene.turnsAgo(remark.ref) > OLD_THEORY &&
+    !turnsOfWork.has(scene.turnsAgo(remark.ref)) &&
+    DIAGNOSES.test(remark.text)
   let request = NO_REQUEST
   let rejected: Segment[] = []
   for (const [index, moment] of scene.moments.entries()) {
@@ -90,6 +105,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
         request,
         isLatest: moment === lastRemark,
         overturned: overturned.get(scene.turnsAgo(moment.ref)),
+        isOldTheory: isOldTheory(moment),
         isSettled: next?.kind === 'statement' && next.decides,
         isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
@@ -104,6 +120,8 @@ interface RemarkPlace {
   isLatest: boolean
   /** How its turn was overturned later, if it was. */
   overturned?: string
+  /** A diagnosis from long ago, on which its turn changed nothing. Later turns have mostly overtaken it. */
+  isOldTheory: boolean
   /** It set out options, of which the human has picked one. */
   isSettled: boolean
   /** Its closing question is shown with the human's answer. */
@@ -160,7 +178,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   const value =
     WEIGHTS[kind] *
     (9 + 28 * recency) *
-    (!place.isLatest && (place.overturned || place.isSettled) ? WEIGHTS.superseded : 1)
+    (!place.isLatest && (place.overturned || place.isSettled || place.isOldTheory) ? WEIGHTS.superseded : 1)
   draftProse(draft, scene, draft.block({ section, ref, ...head }), text.slice(0, place.length), {
     value,
     needs: place.request.segments,

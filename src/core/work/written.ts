@@ -9,6 +9,7 @@ const READ_LENGTH = 20_000
 const DECLARED =
   /^[ \t]{0,4}(?:(?:export|default|pub|public|private|internal|static|final|async|override|abstract) ){0,4}(?:func(?: \([^)\n]{1,80}\))?|function|def|fn|class|interface|type|struct|enum|trait|protocol) (\w{4,120})\b|^export const (\w{4,120})\b/gm
 const COMMENT = /^ ?(?:\/\*+|\*|\/\/+|#|""") /
+const CALL_ON_TEXT = /^\s{0,4}[\w.]{2,40}\(['"`]/
 export const DOCUMENT = /\.(?:mdx?|rst|txt)$/
 const OUTLINE_LINE = /^(?:#{1,4} |\d+\. |[-*] \[[ x]\])/
 export const SECRET_FILE = /(?:^|[/\\])(?:\.env|\.npmrc|\.netrc|credentials|secrets?\.|id_\w+$)|\.(?:pem|key)$/
@@ -59,10 +60,14 @@ function moduleGist(lines: string[]): string[] {
     .slice(0, 14)
     .filter((line) => COMMENT.test(line))
     .map((line) => line.replace(COMMENT, ''))
+    .filter((line) => !line.startsWith('@'))
   const names = declaredIn(lines.join('\n')).slice(0, 10)
+  // A script that declares nothing is best told by its calls on words, such as its commands, routes or tests.
+  const calls = names.length > 0 ? [] : lines.filter((line) => CALL_ON_TEXT.test(line)).slice(0, 8)
   return [
     ...(top.length > 0 ? [excerpt(top.slice(0, 8).join(' '), 320)] : []),
     ...(names.length > 0 ? [excerpt(`declares ${names.join(', ')}`, 320)] : []),
+    ...calls.map((line) => `+ ${excerpt(line, 120)}`),
   ]
 }
 
