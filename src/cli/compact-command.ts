@@ -5,9 +5,10 @@ import { FORMAT_NAMES, type FormatName, type ParsedText, parseText, readConversa
 import { modelWindow } from '../service/model-window.js'
 import { type CompactOptions, settingsOf } from '../service/options.js'
 import { tokenCount } from './arguments.js'
+import { withCurrent } from './current.js'
 import { EXIT } from './exit-codes.js'
 import { readInput, refuseToOverwrite, writeOutput } from './files.js'
-import { resolveConversation, withStore } from './open.js'
+import { resolveConversation } from './open.js'
 import { formatReceipt, formatSkipped, forTerminal } from './receipt.js'
 
 interface Flags {
@@ -83,8 +84,8 @@ async function compactFile(file: string, options: CompactOptions, { format, out 
 async function compactInStore(idOrPrefix: string, options: CompactOptions): Promise<Outcome> {
   const { compactStored } = await import('../service/stored-compact.js')
   const { withSettings } = await import('../service/settings.js')
-  return withStore(async (store) => {
-    const { id, format } = await resolveConversation(store, idOrPrefix)
+  return withCurrent({ conversation: idOrPrefix }, async (store, id) => {
+    const { format } = await resolveConversation(store, id)
     const result = await compactStored(store, id, withSettings(options))
     return { result, format, skipped: [], records: [result.messages] }
   })

@@ -1,8 +1,9 @@
 import type { Command } from 'commander'
 import { figure } from '../core/text/clip.js'
+import { localClock } from '../service/clock.js'
 import { conversationOption } from './arguments.js'
 import { resolveConversation, withStore } from './open.js'
-import { columns, printJson, printLines, shortTime } from './print.js'
+import { columns, printJson, printLines } from './print.js'
 
 export function addCompactionsCommand(program: Command): void {
   program
@@ -19,7 +20,7 @@ export function addCompactionsCommand(program: Command): void {
       if (all.length === 0) return printLines(['This conversation has not been compacted.'])
       const rows = all.map(({ number, time, lastRef, receipt, state }) => [
         String(number),
-        shortTime(time),
+        localClock(time),
         `[${lastRef}]`,
         `${figure(receipt.tokensBefore)} → ${figure(receipt.tokensAfter)}`,
         state,

@@ -4,7 +4,7 @@ import { InputError } from '../core/input-error.js'
 import { excerpt } from '../core/text/excerpt.js'
 import type { Store } from '../store/store.js'
 import { type ConversationFlags, onConversation, withCurrent } from './current.js'
-import { forTerminal } from './receipt.js'
+import { printLines } from './print.js'
 
 type Steer = typeof import('../service/steer.js')
 
@@ -29,7 +29,7 @@ function steering(
 ) {
   return withCurrent(flags, async (store, id) => {
     const done = await act(await import('../service/steer.js'), store, id)
-    process.stdout.write(`${forTerminal(typeof done === 'string' ? done : confirmation(done))}\n`)
+    printLines([typeof done === 'string' ? done : confirmation(done)])
     await (await import('../service/keep-current.js')).refreshDocuments(store, id)
   })
 }

@@ -3,6 +3,7 @@ import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
 import type { Store } from '../store/store.js'
 import { StoreError } from '../store/store-error.js'
+import { conversationOption } from './arguments.js'
 import { resolveConversation, withStore } from './open.js'
 import { forTerminal } from './receipt.js'
 
@@ -10,8 +11,7 @@ export interface ConversationFlags {
   conversation?: string
 }
 
-export const onConversation = (command: Command): Command =>
-  command.option('-c, --conversation <id>', 'its id, or the start of it (default: the last active in this project)')
+export const onConversation = (command: Command): Command => command.addOption(conversationOption())
 
 /** Runs `action` on the conversation that the flags name, with all that its transcript holds by now. */
 export function withCurrent<Result>(

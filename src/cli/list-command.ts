@@ -1,8 +1,9 @@
 import type { Command } from 'commander'
 import { figure } from '../core/text/clip.js'
 import { excerpt } from '../core/text/excerpt.js'
+import { localClock } from '../service/clock.js'
 import { withStore } from './open.js'
-import { columns, printJson, printLines, shortTime } from './print.js'
+import { columns, printJson, printLines } from './print.js'
 
 export function addListCommand(program: Command): void {
   program
@@ -16,7 +17,7 @@ export function addListCommand(program: Command): void {
         return printLines(['No conversation is stored yet. Run "threadkeep watch" to follow an agent.'])
       const rows = all.map(({ id, updatedAt, format, lastRef, title, folder }) => [
         id,
-        shortTime(updatedAt),
+        localClock(updatedAt),
         format,
         figure(lastRef),
         excerpt(title ?? folder ?? '', 60),

@@ -3,22 +3,21 @@ import type { Item } from '../core/ledger/items.js'
 import { excerpt } from '../core/text/excerpt.js'
 import type { Answer } from '../service/query.js'
 import { type ConversationFlags, onConversation, withCurrent } from './current.js'
-import { forTerminal } from './receipt.js'
+import { columns, printJson, printLines } from './print.js'
 
 type Flags = ConversationFlags & { json?: true; all?: true }
 
 const TEXT_LENGTH = 320
 
-const row = (id: string, state: string, text: string) =>
-  `${id.padEnd(16)} ${state.padEnd(11)} ${excerpt(text, TEXT_LENGTH)}`
+const row = (id: string, state: string, text: string) => [id, state, excerpt(text, TEXT_LENGTH)]
 
 const itemRow = ({ id, state, origin, text, reason }: Item) =>
   row(id, state ?? `by ${origin}`, reason ? `${text} (${reason})` : text)
 
-function print(flags: Flags, value: unknown, rows: string[]): void {
-  if (flags.json) process.stdout.write(`${JSON.stringify(value)}\n`)
+function print(flags: Flags, value: unknown, rows: string[][]): void {
+  if (flags.json) printJson(value)
   else if (rows.length === 0) process.stderr.write('Nothing was found.\n')
-  else process.stdout.write(`${forTerminal(rows.join('\n'))}\n`)
+  else printLines(columns(rows))
 }
 
 const answerRows = ({ threads, items, passages }: Answer) => [

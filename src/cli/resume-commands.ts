@@ -3,6 +3,7 @@ import { figure } from '../core/text/clip.js'
 import { tokenCount } from './arguments.js'
 import { type ConversationFlags, onConversation, withCurrent } from './current.js'
 import { EXIT } from './exit-codes.js'
+import { printJson } from './print.js'
 import { forTerminal } from './receipt.js'
 
 type Flags = ConversationFlags & { budget?: number; focus?: string; json?: true }
@@ -31,7 +32,7 @@ function run(flags: Flags, thread?: string): Promise<void> {
     ])
     const result = await resume(store, id, withSettings({ budget: flags.budget, focus: flags.focus }), thread)
     const { refusal, tokensAfter, checks } = result.receipt
-    if (flags.json) process.stdout.write(`${JSON.stringify(result)}\n`)
+    if (flags.json) printJson(result)
     else if (!refusal) process.stdout.write(`${process.stdout.isTTY ? forTerminal(result.text) : result.text}\n`)
     process.exitCode = refusal ? EXIT.refused : EXIT.ok
     process.stderr.write(

@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import { plural } from '../core/text/clip.js'
 import { excerpt } from '../core/text/excerpt.js'
+import { localClock } from '../service/clock.js'
 import { entryText } from '../store/terms.js'
 import { CONVERSATION_HELP } from './arguments.js'
 import { resolveConversation, withStore } from './open.js'
-import { columns, printJson, printLines, shortTime } from './print.js'
+import { columns, printJson, printLines } from './print.js'
 
 const RECORDS_SHOWN = 40
 
@@ -31,7 +32,7 @@ function run(id: string | undefined, flags: { all?: true; json?: true }): Promis
       if (flags.json) return printJson({ ...info, entries })
       const earlier = info.lastRef - entries.length
       printLines([
-        `${info.id} (${info.format}), last active ${shortTime(info.updatedAt)}`,
+        `${info.id} (${info.format}), last active ${localClock(info.updatedAt)}`,
         ...[info.title, info.folder, info.source].filter((line) => line !== undefined),
         '',
         ...(earlier > 0 ? [`${plural(earlier, 'earlier reference')}: add --all to see them.`] : []),

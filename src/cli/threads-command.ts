@@ -11,7 +11,7 @@ export function addThreadsCommand(program: Command): void {
     .action(async ({ json }: { json?: boolean }) => {
       const [{ groupByTopic }, { localClock }] = await Promise.all([
         import('../core/signals/threads/same-topic.js'),
-        import('../service/document-files.js'),
+        import('../service/clock.js'),
       ])
       const threads = await withStore((store) => store.threads())
       const groups = groupByTopic(threads.sort((a, b) => (b.lastTouched ?? '').localeCompare(a.lastTouched ?? '')))

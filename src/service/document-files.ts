@@ -1,18 +1,11 @@
-import { appendFile, readFile } from 'node:fs/promises'
+import { appendFile, readdir, readFile, rm, rmdir } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../core/input-error.js'
-import type { Clock } from '../core/live/markdown.js'
-import { dataFolder, PRIVATE_FILE, privateFolder } from './home.js'
+import { dataFolder, fileNameOf, PRIVATE_FILE, privateFolder, sessionsFolder } from './home.js'
 
+export const FILES = { document: 'LIVE-COMPRESSION.md', state: 'phoenix-state.json', trustLog: 'TRUST-ERROR-LOG.md' }
 export const DAILY_SYNTHESIS = 'DAILY-SYNTHESIS.md'
-
-/** In this machine's time zone. */
-export const localClock: Clock = (time) => {
-  const date = new Date(time)
-  if (Number.isNaN(date.getTime())) return 'unknown time'
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
-}
 
 /** Reports a failure of the file system in the user's terms, unless its code is among `expected`. */
 export const cannot =
@@ -33,11 +26,11 @@ export async function writePrivately(path: string, text: string): Promise<void> 
   await writeFileAtomic(path, text, { mode: PRIVATE_FILE, fsync: false }).catch(cannot('write', path))
 }
 
-const listOfFolders = () => join(dataFolder(), 'out-folders.jsonl')
+const listOfFolders = (home = dataFolder()) => join(home, 'out-folders.jsonl')
 
 /** Every folder that documents were ever written under. */
-export async function documentFolders(): Promise<string[]> {
-  const lines = (await readIfThere(listOfFolders()))?.split('\n') ?? []
+export async function documentFolders(home = dataFolder()): Promise<string[]> {
+  const lines = (await readIfThere(listOfFolders(home)))?.split('\n') ?? []
   const listed = lines.flatMap((line): string[] => {
     try {
       return [String(JSON.parse(line))]
@@ -45,7 +38,7 @@ export async function documentFolders(): Promise<string[]> {
       return []
     }
   })
-  return [...new Set([dataFolder(), ...listed])]
+  return [...new Set([home, ...listed])]
 }
 
 /** The folder to write under. Any but the data folder is put on record first, so that `forget` can find what is there. */
@@ -59,4 +52,24 @@ export async function useDocumentFolder(out: string | undefined): Promise<string
     )
   }
   return folder
+}
+
+/** Deletes a conversation's documents, and the shared ones that may quote it, wherever any were written. */
+export async function removeLiveDocuments(id: string, home = dataFolder()): Promise<void> {
+  for (const folder of await documentFolders(home)) {
+    const own = join(sessionsFolder(folder), fileNameOf(id))
+    await removeFiles(own, Object.values(FILES))
+    await removeFiles(sessionsFolder(folder), [FILES.document])
+    await removeFiles(folder, [DAILY_SYNTHESIS])
+    // In a vault, the user may have put notes of their own beside the documents.
+    await rmdir(own).catch(cannot('delete', own, [...NOT_THERE, 'ENOTEMPTY', 'EEXIST']))
+  }
+}
+
+/** With the numbered copies that a writer leaves when it is killed. */
+async function removeFiles(folder: string, names: string[]): Promise<void> {
+  for (const name of (await readdir(folder).catch(cannot('read', folder, NOT_THERE))) ?? []) {
+    const path = join(folder, name)
+    if (names.includes(name.replace(/\.\d+$/, ''))) await rm(path).catch(cannot('delete', path, NOT_THERE))
+  }
 }

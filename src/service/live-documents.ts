@@ -1,4 +1,3 @@
-import { rm, rmdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Fold } from '../core/ledger/fold.js'
 import { renderDocument } from '../core/live/document.js'
@@ -6,20 +5,11 @@ import { type LiveState, liveStateOf } from '../core/live/live-state.js'
 import { renderTrustLog } from '../core/live/trust-log.js'
 import type { Flag } from '../core/signals/signal-types.js'
 import type { ConversationInfo, Store } from '../store/store.js'
-import {
-  cannot,
-  DAILY_SYNTHESIS,
-  documentFolders,
-  localClock,
-  NOT_THERE,
-  useDocumentFolder,
-  writePrivately,
-} from './document-files.js'
+import { localClock } from './clock.js'
+import { FILES, useDocumentFolder, writePrivately } from './document-files.js'
 import { fileNameOf, sessionsFolder } from './home.js'
 import { modelWindow } from './model-window.js'
 import { readSettings } from './settings.js'
-
-const FILES = { document: 'LIVE-COMPRESSION.md', state: 'phoenix-state.json', trustLog: 'TRUST-ERROR-LOG.md' }
 
 export interface LiveDocumentOptions {
   store: Store
@@ -77,18 +67,3 @@ const registerThreads = (store: Store, { id, threads, updated }: LiveState) =>
     id,
     threads.map(({ id, name, status, time }) => ({ id, name, status, lastTouched: time ?? updated })),
   )
-
-/** Deletes a conversation's documents, and the shared ones that may quote it, wherever any were written. */
-export async function removeLiveDocuments(id: string): Promise<void> {
-  for (const folder of await documentFolders()) {
-    const own = join(sessionsFolder(folder), fileNameOf(id))
-    const paths = [
-      ...Object.values(FILES).map((name) => join(own, name)),
-      join(sessionsFolder(folder), FILES.document),
-      join(folder, DAILY_SYNTHESIS),
-    ]
-    await Promise.all(paths.map((path) => rm(path).catch(cannot('delete', path, NOT_THERE))))
-    // In a vault, the user may have put notes of their own beside the documents.
-    await rmdir(own).catch(cannot('delete', own, [...NOT_THERE, 'ENOTEMPTY', 'EEXIST']))
-  }
-}

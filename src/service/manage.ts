@@ -1,12 +1,11 @@
-import { existsSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
 import type { Store } from '../store/store.js'
-import { dataFolder, fileNameOf, privateFolder, sessionsFolder, storeFile } from './home.js'
+import { removeLiveDocuments } from './document-files.js'
+import { dataFolder, privateFolder, storeFile } from './home.js'
 import { readSettings } from './settings.js'
 import { requireConversation } from './stored.js'
 
 const DAY_MS = 86_400_000
-const SHARED_DOCUMENTS = ['LIVE-COMPRESSION.md', 'DAILY-SYNTHESIS.md']
 
 export interface OpenOptions {
   /** The data folder. */
@@ -44,7 +43,7 @@ export async function applyRetention(
   const forgotten: string[] = []
   for (const { id, updatedAt } of await store.list()) {
     if (updatedAt >= idleSince || !(await store.forget(id, idleSince))) continue
-    removeDocuments(id, home)
+    await removeLiveDocuments(id, home)
     forgotten.push(id)
   }
   if (forgotten.length > 0) await store.scrub()
@@ -54,21 +53,14 @@ export async function applyRetention(
 export async function forgetConversation(store: Store, id: string, home = dataFolder()): Promise<void> {
   if (!(await store.isForgotten(id))) await requireConversation(store, id)
   await store.forget(id)
-  removeDocuments(id, home)
+  await removeLiveDocuments(id, home)
   await store.scrub()
 }
 
 /** Returns the references that went. */
 export async function forgetEntry(store: Store, id: string, ref: number, home = dataFolder()): Promise<number[]> {
   const refs = await store.forgetEntry(id, ref)
-  removeDocuments(id, home)
+  await removeLiveDocuments(id, home)
   await store.scrub()
   return refs
-}
-
-function removeDocuments(id: string, home: string): void {
-  const sessions = sessionsFolder(home)
-  rmSync(join(sessions, fileNameOf(id)), { recursive: true, force: true })
-  for (const name of SHARED_DOCUMENTS)
-    for (const folder of [sessions, home]) rmSync(join(folder, name), { force: true })
 }
