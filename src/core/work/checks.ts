@@ -35,6 +35,8 @@ const FAILS =
   /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAIL(?:ED|URE)|\bFail(?:ed|ures): +[1-9]|^FAILED |\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^\S{1,200}\.go:\d+:\d+: /m
 const PASSES =
   /\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|successful)\b|^(?:ok|PASS)\b|\b(?:BUILD|TEST) SUCCE|\b0 (?:errors|issues|failures)|\ball .{0,30}pass|\tpass\t|^\W{0,4}pass(?:ed)?:? +\d/im
+const MISUSED =
+  /^(?:\w{1,20}: )?error: (?:unexpected argument|unrecognized arguments?|unknown (?:option|flag)|no library targets)/i
 const REMOTE_CHECK = /^([^\t\n]{1,100})\t(pass|fail|pending)\t/gm
 const CHANGED_SINCE = '; files changed since'
 const CHECKS_KEPT = 8
@@ -80,6 +82,8 @@ export function verdict({ commands, outcome, isSure, output }: Step, checks: Che
     (command) => command.program === 'cd' || checks.some((check) => check.command === command),
   )
   const text = programOutput(output.length > 40_000 ? `${output.slice(0, 20_000)}\n${output.slice(-20_000)}` : output)
+  // A mistyped command line says nothing of the code.
+  if (text.length < 600 && MISUSED.test(text.trimStart())) return 'did not run'
   if (
     FAILS.test(text) &&
     (masked || !isSure || outcome === 'failed' || !PASSES.test(text.slice(-300)) || FAILS.test(text.slice(-300)))

@@ -43,3 +43,9 @@ export function idsEndedBy({ role, input, commands, output }: Step): string[] {
     ? [JOB_ID.exec(head)?.[1] ?? '', ...Object.values(input).filter((value) => typeof value === 'string')]
     : []
 }
+
+/** What a step watches on GitHub. Such a job only looks, so a later look at the same thing takes its place. */
+export function watchedBy({ commands }: Step): string | undefined {
+  const watch = commands.find(({ program, args }) => program === 'gh' && args.some((arg) => /^(?:--)?watch$/.test(arg)))
+  return watch?.text.split(' -', 1)[0]
+}

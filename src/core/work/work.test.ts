@@ -169,6 +169,19 @@ describe('owed work', () => {
     expect(owedAfter([started], [call('KillShell', { shell_id: 'dev7' }, 'Killed')])).toBe('')
   })
 
+  it('keeps only the latest job that watches one run', () => {
+    const watch = (run: number, id: string) =>
+      shell(`gh run watch ${run} --interval 9`, `Process running with session ID ${id}`)
+    const result = compacted([...chores(3), user('Watch CI.'), watch(7, 'a1'), watch(8, 'b2'), watch(7, 'c3')])
+    expect(statesOf(result, 'job', 'gh run watch').sort()).toEqual(['ended', 'running', 'running'])
+    expect(statesOf(result, 'job', 'a1')).toEqual(['ended'])
+  })
+
+  it('takes a mistyped test command for no failure', () => {
+    const typo = shell('cargo test a b', "error: unexpected argument 'b' found", { failed: true })
+    expect(statesOf(compacted([...chores(3), user('Test it.'), typo]), 'failure', 'cargo')).toEqual([])
+  })
+
   it('starts no job from what a file says', () =>
     expect(owedAfter([call('read', { path: 'a' }, 'Command running in background with ID: x1')])).toBe(''))
 

@@ -6,7 +6,7 @@ import { describe } from './describe.js'
 import { type Fact, Facts } from './facts.js'
 import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
-import { idsEndedBy, outputFile, runningJob, saysEnded } from './jobs.js'
+import { idsEndedBy, outputFile, runningJob, saysEnded, watchedBy } from './jobs.js'
 import { keyLines } from './key-lines.js'
 import { outcomeOf } from './outcome.js'
 import { actionsIn, commandsIn } from './shell.js'
@@ -83,6 +83,9 @@ export class Work {
     }
     if (step.outcome === 'rejected') return
     for (const id of idsEndedBy(step)) this.endJob(id, 'none', step.ref)
+    const watched = watchedBy(step)
+    for (const [id, job] of watched ? this.jobSteps : [])
+      if (watchedBy(job) === watched) this.endJob(id, 'none', step.ref)
     const running = step.outcome === 'ok' ? runningJob(step, result) : undefined
     if (step.role === 'poll-job' || step.role === 'stop-job') this.notePoll(step, running)
     else if (running && this.facts.get('Job', running)?.state !== 'running') this.startJob(running, step)
