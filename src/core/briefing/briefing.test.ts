@@ -89,6 +89,14 @@ describe('a briefing', () => {
     )
   })
 
+  it('names the check that a turn under way has yet to pass or rerun', () => {
+    const edit = call('edit', { path: 'src/a.ts', old_string: 'a', new_string: 'b' }, 'ok')
+    const after = (...steps: ReturnType<typeof call>[]) => compacted([...chores(3), user('Fix it.'), ...steps]).text
+    expect(after(shell('npm test', '1 failed', { failed: true }), edit)).toContain('Not yet seen to pass: `npm test`')
+    expect(after(shell('npm test', '4 passed'), edit)).toContain('Not rerun since your edits: `npm test`')
+    expect(after(edit, shell('npm test', '4 passed'))).not.toMatch(/Not (?:yet|rerun)/)
+  })
+
   it('favours the focus when room is short', () => {
     const script = [...chores(1), ...turn('Check the mailer.', 'The mailer retries on port 2525.'), ...audits(60)]
     expect(compacted(script, { budget: 600 }).text).not.toContain('port 2525')

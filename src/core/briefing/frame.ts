@@ -1,7 +1,7 @@
 import { BRIEFING_END, briefingTitle } from '../text/briefing-lines.js'
 import { plural } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
-import { progressOnList } from './progress.js'
+import { checkToRerun, progressOnList } from './progress.js'
 import type { Scene } from './scene.js'
 
 /** The lines of a briefing that quote nothing. */
@@ -25,7 +25,9 @@ export function frameOf(scene: Scene, lastRef: number): Frame {
   const focus = [on ? excerpt(on, FOCUS_LENGTH) : [], not ? `not ${excerpt(not, FOCUS_LENGTH)}` : []].flat().join(', ')
   return {
     head: [briefingTitle(lastRef), PREAMBLE, ...(focus ? [`Focus: ${focus}`] : [])].join('\n'),
-    standing: [whoseMove(scene), progressOnList(scene) ?? [], looseEnds(scene)].flat().join(' '),
+    standing: [whoseMove(scene), progressOnList(scene) ?? [], checkToRerun(scene) ?? [], looseEnds(scene)]
+      .flat()
+      .join(' '),
     turnStart: scene.turnStart,
     isNewestFirst: scene.hasTools,
     // The model reads this last, so it points back to the work in hand.

@@ -16,6 +16,7 @@ const LONG_MESSAGE = 16
 /** Of an old paste, this many lines say what it was. */
 const OLD_PASTE_LINES = 4
 const LIVE_PASTE_LINES = 6
+const LIVE_PASTES = 3
 
 /** A sentence this short, such as "Quit it.", belongs with its neighbour. */
 const FRAGMENT = 20
@@ -46,6 +47,7 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
     const hasPaste = passages.length > LONG_MESSAGE || passages.filter(({ pasted }) => pasted).length > OLD_PASTE_LINES
     const isShort = passages.length <= 10 && lengthOf(passages) <= SHORT_MESSAGE
     let pastedSoFar = 0
+    let pastes = 1
     return passages.map((passage, index) => {
       const { text, reading } = passage
       if (passage.pasted || (hasPaste && (looksPasted(passage) || isAmidPaste(passages, index)))) {
@@ -58,7 +60,10 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
           Math.sqrt(pastedSoFar)
         )
       }
-      if (!isLive && !statement.decides && GOES_ON.test(text)) return 4 + 14 * recency
+      // Each paste that the current request introduces is evidence of its own.
+      if (isLive && pastedSoFar > 0 && text.endsWith(':') && ++pastes <= LIVE_PASTES) pastedSoFar = 0
+      if (!isLive && !statement.decides && GOES_ON.test(text))
+        return statement.question === undefined && !text.startsWith('/') ? 0 : 4 + 14 * recency
       // A rule must not outlive the words that may have changed it.
       const amends = scene.fold.rules.amendments.has(passage) ? AMENDMENT : 0
       const standing = Math.min(1, standingAt(passages, index) + amends) * (CONCRETE.test(text) ? 1.25 : 1)

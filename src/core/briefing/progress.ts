@@ -1,7 +1,10 @@
 import type { Remark } from '../ledger/moment.js'
 import { redact } from '../secrets/redact.js'
 import { splitLines } from '../text/clip.js'
-import { enclosingSymbol } from '../work/file-text.js'
+import { excerpt } from '../text/excerpt.js'
+import { hasFailed, isOutdated } from '../work/checks.js'
+import { relativeTo } from '../work/describe.js'
+import { enclosingSymbol, fileDeclaring } from '../work/file-text.js'
 import { changesBy } from '../work/files.js'
 import type { Scene } from './scene.js'
 
@@ -28,5 +31,21 @@ export function progressOnList({ fold, steps, turnStart, inProgress }: Scene): s
   const reached = items.filter((name) => places.some((place) => place.endsWith(`/${name}`)))
   const left = items.filter((item) => !reached.includes(item))
   if (reached.length === 0 || left.length === 0) return undefined
-  return `Of your list at [${remark.ref}], edited so far: ${reached.join(', ')}. No edit seen yet: ${left.join(', ')}.`
+  const located = (name: string) => {
+    const path = fileDeclaring(steps.slice(-40), name)
+    return path ? `${name} (${excerpt(relativeTo(fold.work.folder, path), 100)})` : name
+  }
+  return `Of your list at [${remark.ref}], edited so far: ${reached.join(', ')}. No edit seen yet: ${left.map(located).join(', ')}.`
+}
+
+/** What the last check leaves to do in a turn that is under way. */
+export function checkToRerun({ fold, steps, turnStart, inProgress }: Scene): string | undefined {
+  const check = fold.work.facts.list('Check').at(-1)
+  if (!inProgress || !check) return undefined
+  const subject = `\`${excerpt(check.subject, 100)}\` [${check.ref}]`
+  if (hasFailed(check) && check.ref >= turnStart) return `Not yet seen to pass: ${subject}.`
+  const hasEdited = steps
+    .slice(-40)
+    .some((step) => step.ref >= turnStart && step.outcome === 'ok' && changesBy(step).length > 0)
+  return hasEdited && isOutdated(check) ? `Not rerun since your edits: ${subject}.` : undefined
 }

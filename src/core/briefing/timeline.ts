@@ -2,7 +2,7 @@ import type { Moment, Remark } from '../ledger/moment.js'
 import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { changesBy } from '../work/files.js'
-import { actionsIn } from '../work/shell.js'
+import { actionsIn, onlyLooks } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
 import { type Draft, type Segment, VALUE } from './draft.js'
@@ -18,8 +18,8 @@ const CHARACTERS_READ_PER_TOKEN = 24
 /** Beyond that, replies offer only their opening. */
 const OPENING_LENGTH = 400
 const TOKENS_PER_STEP = 30
-const OLD_THEORY = 12
-const DIAGNOSES = /\b(?:root cause|culprit|likely|known pattern|hypothesis|my guess)\b/i
+const SPENT_TURNS = 8
+const DIAGNOSES = /\b(?:root cause|culprit|likely|hypothesis|my guess)\b/i
 
 /** The steps to offer. Of calls that read the same, and of past commands that do the same, only the last. */
 function recentSteps(scene: Scene): Map<Step, StepPlace> {
@@ -67,6 +67,20 @@ function remarkLengths(scene: Scene): Map<Remark, number> {
   return lengths
 }
 
+/**
+ * Old turns that only looked and talked, and old diagnoses that led to no change, hold mostly theories and options
+ * which later turns have settled. The first turn sets the scene.
+ */
+function spentTalk({ steps, turnsAgo, hasTools }: Scene): (remark: Remark) => boolean {
+  const turnsWith = (test: (step: Step) => boolean) => new Set(steps.filter(test).map(({ ref }) => turnsAgo(ref)))
+  const changed = turnsWith((step) => changesBy(step).length > 0).add(turnsAgo(0))
+  const acted = turnsWith(({ role, commands }) => role === 'other' || !commands.every(onlyLooks))
+  return ({ ref, text }) => {
+    const turn = turnsAgo(ref)
+    return hasTools && turn > SPENT_TURNS && !changed.has(turn) && (!acted.has(turn) || DIAGNOSES.test(text))
+  }
+}
+
 /** Offers what was said and done, in order: the last turn under Now, and the rest under History. */
 export function draftTimeline(draft: Draft, scene: Scene): void {
   const statements = new StatementDrafter(draft, scene)
@@ -80,14 +94,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
       .map((check) => explanationOf(scene, check)),
   )
   const overturned = overturnedTurns(scene)
-  const turnsOfWork = new Set(
-    scene.steps.flatMap((step) => (changesBy(step).length > 0 ? scene.turnsAgo(step.ref) : [])),
-  )
-  const isOldTheory = (remark: Remark) =>
-    scene.hasTools &&
-    scene.turnsAgo(remark.ref) > OLD_THEORY &&
-    !turnsOfWork.has(scene.turnsAgo(remark.ref)) &&
-    DIAGNOSES.test(remark.text)
+  const isSpent = spentTalk(scene)
   let request = NO_REQUEST
   let rejected: Segment[] = []
   for (const [index, moment] of scene.moments.entries()) {
@@ -105,7 +112,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
         request,
         isLatest: moment === lastRemark,
         overturned: overturned.get(scene.turnsAgo(moment.ref)),
-        isOldTheory: isOldTheory(moment),
+        isSpent: isSpent(moment),
         isSettled: next?.kind === 'statement' && next.decides,
         isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
@@ -120,8 +127,8 @@ interface RemarkPlace {
   isLatest: boolean
   /** How its turn was overturned later, if it was. */
   overturned?: string
-  /** A diagnosis from long ago, on which its turn changed nothing. Later turns have mostly overtaken it. */
-  isOldTheory: boolean
+  /** From long ago, and nothing was done about it in its turn. */
+  isSpent: boolean
   /** It set out options, of which the human has picked one. */
   isSettled: boolean
   /** Its closing question is shown with the human's answer. */
@@ -143,7 +150,7 @@ const WEIGHTS = {
 const OUTCOME_SHARE = 0.7
 /** A remark this long is a report, though work went on after it. */
 const REPORT_LENGTH = 1200
-const OLD_TURN = 5
+const OLD_TURN = 2
 
 function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPlace): void {
   const { ref, role, text } = remark
@@ -178,7 +185,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   const value =
     WEIGHTS[kind] *
     (9 + 28 * recency) *
-    (!place.isLatest && (place.overturned || place.isSettled || place.isOldTheory) ? WEIGHTS.superseded : 1)
+    (!place.isLatest && (place.overturned || place.isSettled || place.isSpent) ? WEIGHTS.superseded : 1)
   draftProse(draft, scene, draft.block({ section, ref, ...head }), text.slice(0, place.length), {
     value,
     needs: place.request.segments,

@@ -72,3 +72,15 @@ export function enclosingSymbol(steps: readonly Step[], edit: Step): string | un
   }
   return undefined
 }
+
+/** The file in which the latest read or search of one file showed a function or type being declared. */
+export function fileDeclaring(steps: readonly Step[], name: string): string | undefined {
+  const step = steps.findLast(
+    (each) =>
+      (each.role === 'read' || each.role === 'search') &&
+      /\.\w+$/.test(argument(each.input, 'path') ?? '') &&
+      each.output.includes(name) &&
+      declaredIn(each.output.replace(LINE_NUMBER, '').replace(/^\d+:/gm, '')).includes(name),
+  )
+  return step && argument(step.input, 'path')
+}
