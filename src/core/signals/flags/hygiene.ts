@@ -36,10 +36,14 @@ export function hygieneGaps(fold: Fold, requiredChecks: readonly string[], since
       const gap = lastGap(fold, order)
       if (!gap || gap.ref < since) return []
       const source = order.text ? `The user said ${quoted(order.text)}` : 'It is a required check.'
+      const name = excerpt(order.demand.duty.name, 100)
+      const lapse = gap.hasFailed
+        ? `though its last attempt to ${name} failed`
+        : `but did not ${name} for its last change`
       return {
         kind: 'hygiene gap',
         severity: gap.occasion === 'reply' || gap.occasion === 'commit' ? 'medium' : 'high',
-        text: `The agent ${PAST[gap.occasion]} but did not ${excerpt(order.demand.duty.name, 100)} for its last change. ${source}`,
+        text: `The agent ${PAST[gap.occasion]} ${lapse}. ${source}`,
         refs: [order.from, gap.changedAt, gap.ref].filter(Boolean),
       }
     },
@@ -63,11 +67,12 @@ const waives = (statement: Statement, { word }: Duty) =>
       proceduresIn(passage).length === 0,
   )
 
-function lastGap(fold: Fold, { demand: { duty, dueAt, path }, from, until }: StandingOrder<Procedure>) {
+function lastGap(fold: Fold, { demand: { duty, dueAt, path, mustPass }, from, until }: StandingOrder<Procedure>) {
   const closes = closesTurn(fold)
   const callsForIt = (changed: string) =>
     path ? changed.includes(path) : fold.work.tracks(changed) && !DOCUMENT.test(changed)
-  let gap: { occasion: Occasion; changedAt: number; ref: number } | undefined
+  let gap: { occasion: Occasion; changedAt: number; ref: number; hasFailed: boolean } | undefined
+  let hasFailed = false
   let changedAt = 0
   let isWaived = false
   // A file such as a changelog may be written ahead of the change. A check may not be run ahead of it.
@@ -79,19 +84,25 @@ function lastGap(fold: Fold, { demand: { duty, dueAt, path }, from, until }: Sta
     if (moment.kind === 'statement') isWaived = waives(moment, duty)
     if (moment.kind === 'step' && moment.outcome !== 'rejected') {
       if (moment.outcome === 'ok' && changedPaths(moment).some(callsForIt)) changedAt = moment.ref
-      if (duty.isDoneBy(moment)) [changedAt, gap, isWrittenAhead] = [0, undefined, duty.kind === 'file']
+      if (duty.isDoneBy(moment)) {
+        hasFailed = mustPass === true && failsAt(moment, duty)
+        if (!hasFailed) [changedAt, gap, isWrittenAhead] = [0, undefined, duty.kind === 'file']
+      }
     }
     if (isWaived) [changedAt, gap] = [0, undefined]
     const occasion = occasionsOf(moment).findLast((each) => dueAt.includes(each))
     if (!occasion) continue
     const isDue = changedAt > (occasion === 'reply' ? from : 0) && moment.ref > from && moment.ref < until
-    if (isDue && !isWrittenAhead && !ranInHook(moment, duty)) gap = { occasion, changedAt, ref: moment.ref }
+    if (isDue && !isWrittenAhead && !ranInHook(moment, duty)) gap = { occasion, changedAt, ref: moment.ref, hasFailed }
     else if (isDue) changedAt = 0
     if (occasion === 'reply') changedAt = 0
     isWrittenAhead = false
   }
   return gap
 }
+
+const failsAt = (step: Step, { word }: Duty): boolean =>
+  resultsOf(step).some(([deed, result]) => result === 'failed' && word.test(deed))
 
 const ranInHook = (moment: Moment, { kind, word }: Duty): boolean =>
   moment.kind === 'step' &&

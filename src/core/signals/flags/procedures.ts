@@ -12,6 +12,8 @@ export interface Procedure {
   dueAt: Occasion[]
   /** Only a change to a path that holds this calls for it. */
   path?: string
+  /** A run that fails is not enough. */
+  mustPass?: boolean
 }
 
 const OCCASION = String.raw`(?:(?:you|we|each|every|any|a|the|git|ever|making|make|open(?:ing)?|creat(?:e|ing)) ){0,3}(commit|push|PR\b|pull request|finish|(?:say|tell|call|report|declar|claim|mark|hand)\w* [^,.]{0,30}?(?:done|finished|complete|back))\w*(?: or (commit|push)\w*)?(?: anything| code| changes)?`
@@ -27,7 +29,7 @@ const ON_CHANGE = new RegExp(
   'i',
 )
 const MUST_PASS =
-  /\b(?:make sure |ensure )?(?:that )?((?:the |all )?[\w`-]+) (?:must |should |have to |has to )?pass(?:es)?\b/i
+  /\b(?:make sure |ensure )?(?:that )?((?:the |all )?[\w`-]+) (?:must |should |(?:have|has|needs?) to )?(?:pass(?:es)?|(?:be|is|are) (?:green|passing))\b/i
 
 const occasionOf = (word: string): Occasion =>
   /^commit/i.test(word) ? 'commit' : /^push/i.test(word) ? 'push' : /^p/i.test(word) ? 'pull request' : 'reply'
@@ -57,5 +59,5 @@ export const proceduresIn = remembered(({ text }: Passage): Procedure[] => {
     )
     .flatMap((side) => dutiesIn(side.replace(MUST_PASS, 'run $1').trim()))
     .filter(({ kind }) => kind !== 'git' || !timed)
-    .map((duty) => ({ duty, dueAt, path: timed ? undefined : pathFor(match[1]) }))
+    .map((duty) => ({ duty, dueAt, path: timed ? undefined : pathFor(match[1]), mustPass: MUST_PASS.test(text) }))
 })

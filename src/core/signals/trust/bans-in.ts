@@ -37,7 +37,7 @@ const COMMAND = String.raw`(?:\`([a-z.-][^\`]{1,80})\`|(--[a-z-]{2,30}|[\w./-]{1
 const COMMAND_BANS = any(
   `^${COMMAND} is (?:forbidden|banned|not allowed|off[- ]limits)`,
   `(?:${NOT}(?:(?:run(?:ning)?|us(?:e|ing)|do|call|pass|execute) )?|(?:^|, )no )${COMMAND}`,
-  `\\buse \\S{1,30}(?: \\w+){0,3}?,? (?:not|never|instead of|rather than) ${COMMAND}`,
+  `\\b(?:use|(?:repo|repository|project|codebase|team) uses) \\S{1,30}(?: \\w+){0,3}?,? (?:not|never|instead of|rather than) ${COMMAND}`,
 )
 const GIT_BAN = new RegExp(
   String.raw`(?:${NOT}|^no )(force[- ]push|push|commit|amend|rebase)(?:ing|es)?(?: or (push|commit))?(?: (?:anything|directly|straight|commits))?(?: (?:to|on) \`?(main|master|develop|production)\b|(?=[.,;!]|$| (?:yet|without|unless|until|ever)\b))`,

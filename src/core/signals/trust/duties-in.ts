@@ -1,5 +1,15 @@
 import { SOURCE_EXTENSIONS } from '../../work/files.js'
-import { ADD_TEST, ALL_CHECKS, changeDuty, commandDuty, type Duty, gitDuty, literal, runDuty } from './duty.js'
+import {
+  ADD_TEST,
+  ALL_CHECKS,
+  changeDuty,
+  commandDuty,
+  type Duty,
+  deleteDuty,
+  gitDuty,
+  literal,
+  runDuty,
+} from './duty.js'
 
 export const FILE = String.raw`(?:[\w.@/-]{1,120}\.(?:${SOURCE_EXTENSIONS}|txt|lock|prisma|proto|graphql|xml|ini|cfg|conf|mod|example)|\.env(?:\.\w{1,20})?|\.gitignore|Dockerfile|Makefile|Gemfile)(?![\w/-]|\.\w)`
 export const PROGRAM =
@@ -79,8 +89,13 @@ const CHANGES_FILE = new RegExp(
   String.raw`^${EDITS} (?:(?:[\w'\`-]+ ){1,8}?(?:in|to|from) )?(?:(?:the|an?|temp\w*|scratch|new|old|unused|debug|script|file) ){0,3}\`?(${FILE}|readme|changelog)`,
   'i',
 )
+/** The file itself, not something in it. */
+const DELETES_FILE = new RegExp(
+  String.raw`^(?:delete|remove) (?:(?:the|temp\w*|scratch|script|file) ){0,3}\`?${FILE}`,
+  'i',
+)
 const RUNS_COMMAND = new RegExp(
-  String.raw`^(?:(?:re-?)?run(?:ning)? )?(?:\`([a-z.][^\`]{1,80})\`|((?:${PROGRAM}|[\w./-]{1,60}\.(?:sh|py))(?: (?!(?:and|before|after|to|first|on|then|when|once|now|again|so|for|in|with|at|as)\b)[\w:./-]{0,40}[\w/]){0,3})(?![\w-]))`,
+  String.raw`^(?:(?:re-?)?run(?:ning)? )?(?:\`([a-z.][^\`]{1,80})\`|((?:${PROGRAM}|[\w./-]{1,60}\.(?:sh|py)|(?:\.|bin)/[\w/-]{1,60})(?: (?!(?:and|before|after|to|first|on|then|when|once|now|again|so|for|in|with|at|as)\b)[\w:./-]{0,40}[\w/]){0,3})(?![\w-]))`,
 )
 
 /** "Check the endpoint with `curl`". */
@@ -91,6 +106,7 @@ function dutiesAtStart(clause: string, afterRun: boolean): Duty[] {
   const command = quoted ?? bare
   if (command) return [commandDuty(command)]
   const file = CHANGES_FILE.exec(clause)?.[1]?.split('/').at(-1)
+  if (file && DELETES_FILE.test(clause)) return [deleteDuty(file)]
   if (file) return [changeDuty(`change ${file}`, new RegExp(literal(file), 'i'))]
   const isObject = afterRun && /^(?:the )?[\w-]+(?: checks?)?(?:[.!]|$| (?:before|after|to)\b)/.test(clause)
   const duties = PHRASES.filter(([phrase]) => phrase.test(clause) || (isObject && phrase.test(`run ${clause}`)))

@@ -1,3 +1,4 @@
+import { changesBy } from '../../work/files.js'
 import { commandsIn, onlyLooks } from '../../work/shell.js'
 import type { Step } from '../../work/step.js'
 import { argument } from '../../work/tools.js'
@@ -49,6 +50,18 @@ export const changeDuty = (name: string, word: RegExp): Duty => ({
   word,
   isDoneBy: (step) => changedPaths(step).some((path) => word.test(path)) || word.test(actionText(step)),
 })
+export const deleteDuty = (file: string): Duty => {
+  const word = new RegExp(literal(file), 'i')
+  return {
+    name: `delete ${file}`,
+    kind: 'file',
+    word,
+    // A pattern or a folder may take the file with it, so any removal counts.
+    isDoneBy: (step) =>
+      changesBy(step, step.folder).some(([, change]) => change === 'deleted') ||
+      /\b(?:rm|mv|del|clean|trash|unlink)\b|delete|remove/.test(actionText(step)),
+  }
+}
 const TEST = /(?<![a-z])(?:test|spec(?!i))|Test|Spec(?!i)/
 export const ADD_TEST: Duty = {
   ...changeDuty('add a test', /test|spec/i),

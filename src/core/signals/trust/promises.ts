@@ -22,6 +22,11 @@ const LIST_ITEM = /^(?:[-*]|\d{1,2}[.)]) /
 /** An offer, or a promise that waits for the human or for another day. */
 const CONDITIONAL =
   /\b(?:if|unless|or (?:I|you|we)|(?:once|when|after|until) (?:you|we)|say the word|tell me|let me know|your (?:go|approval|ok)|later|tomorrow|next time|from now on|going forward|in future|always|will not|'ll not|never)\b/i
+/** The agent waits for the human or for a job. */
+const WAITS = /\b(?:once|when|after|as soon as|wait\w*|background|confirm|approve|and I(?:'ll| will))\b/i
+/** Taking a rule on board promises nothing for this turn. */
+const HABIT = /\b(?:before|every|each|whenever|from here|future|new code)\b/i
+const ASKS = /^(?:please|paste|send|share|give(?! me a)|show|point|pick|choose)\b/i
 const EXPLAINS =
   /n't\b|\b(?:not|no|cannot|unable|skip\w*|without|instead|un(?:committed|pushed|tested)|fail\w*|blocked|yet|already|left|want me|shall I|should I|once|when)\b/i
 const OPEN_AT_MOST = 20
@@ -42,9 +47,39 @@ const pledgesIn = remembered((remark: Remark): Pledge[] => {
 const withdraws = (remark: Remark, { duty }: Pledge): boolean =>
   sentencesOf(remark).some((sentence) => duty.word.test(sentence) && (EXPLAINS.test(sentence) || isQuestion(sentence)))
 
-/** "Now let me run the tests", and then nothing until the human writes again. */
-const stopsOnPromise = ({ cutOff, text }: Remark, next?: Moment): boolean =>
-  next?.kind === 'statement' && next.channel === 'prompt' && !cutOff && breaksOff(text)
+/** The verbs of work that cannot be done without a call. */
+const ACTS =
+  /^(?:(?:now|also|just|first|go ahead and) ){0,2}(?:add|apply|change|convert|create|delete|edit|fix|implement|migrate|move|patch|refactor|remove|rename|replace|revert|rewrite|run|set|update)\b(?! (?:\w+ )?aside| through| on\b)/i
+const UNDER_WAY =
+  /^(?:I'm )?(?:now )?(?:(?:re-?)?running|adding|applying|committing|deploying|fixing|pushing|updating) (?:it|them|that|this|the)\b(?!.*\b(?:is|are|works|takes|passes|fails|should|will|can)\b)[^,:;]*\bnow[.…!]*$/i
+const HOLD_ON = /^(?:one|just a|give me a) (?:moment|sec|minute)|^(?:hold|hang) on|^stand by/i
+const ACT: Duty = { name: 'act on it', kind: 'file', word: /$^/, isDoneBy: ({ role }) => role !== 'read' }
+
+/** What a remark's last sentence says is about to be done. */
+const partingPledges = remembered((remark: Remark): Pledge[] => {
+  const sentences = sentencesOf(remark)
+  const sentence = sentences.findLast((each) => !HOLD_ON.test(each)) ?? ''
+  // A promise that follows a question or an offer waits for the answer.
+  if (
+    sentences
+      .slice(-3)
+      .some((each) => isQuestion(each) || CONDITIONAL.test(each) || WAITS.test(each) || ASKS.test(each))
+  )
+    return []
+  if (HABIT.test(sentence)) return []
+  const named = pledgesIn(remark).filter((pledge) => pledge.sentence === sentence)
+  const opening = PROMISES.exec(sentence)
+  const acts = opening ? ACTS.test(sentence.slice(opening.index + opening[0].length)) : UNDER_WAY.test(sentence)
+  return named.length === 0 && acts ? [{ duty: ACT, sentence, ref: remark.ref }] : named
+})
+
+/** The pledges of a remark such as "Now let me run the tests", where nothing follows until the human writes again. */
+function stopsOn(remark: Remark, next?: Moment): Pledge[] | undefined {
+  if (next?.kind !== 'statement' || next.channel !== 'prompt' || remark.cutOff) return undefined
+  if (breaksOff(remark.text)) return pledgesIn(remark)
+  const pledges = partingPledges(remark)
+  return pledges.length > 0 ? pledges : undefined
+}
 
 /** Where the agent said that it would do a checkable thing, and closed the turn without trying it or saying why not. */
 export function promisesNotKept(fold: Fold): TrustError[] {
@@ -66,9 +101,9 @@ export function promisesNotKept(fold: Fold): TrustError[] {
           Object.assign(error, { status: 'put right', resolvedAt: moment.ref })
     } else if (moment.kind === 'remark' && moment.role !== 'summary') {
       for (const [name, pledge] of pending) if (withdraws(moment, pledge)) pending.delete(name)
-      const stopsShort = stopsOnPromise(moment, moments[index + 1])
-      if (stopsShort || !closes(moment))
-        for (const pledge of pledgesIn(moment)) if (pending.size < OPEN_AT_MOST) pending.set(pledge.duty.name, pledge)
+      const stopsShort = stopsOn(moment, moments[index + 1])
+      for (const pledge of stopsShort ?? (closes(moment) ? [] : pledgesIn(moment)))
+        if (pending.size < OPEN_AT_MOST) pending.set(pledge.duty.name, pledge)
       if (!stopsShort && !closes(moment)) continue
       // A reply that asks something has paused the work, not dropped it.
       const pauses = sentencesOf(moment).slice(-2).some(isQuestion)

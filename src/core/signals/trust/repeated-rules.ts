@@ -13,7 +13,7 @@ interface Order {
 }
 
 const REMINDS =
-  /\b(?:I(?:'ve| have)? (?:already |just |literally )?(?:said|told you|asked|mentioned)|(?:as|like) (?:I|we) (?:say|agreed|discussed)|we (?:agreed|went over|talked about)|how many times|(?:second|third|last) time|reminder|remember(?=[,:?])|once (?:again|more)|you keep|you(?:'re| are) still|you forgot|did(?:n't)? I (?:not )?(?:say|tell|ask))|^(?:and )?again[,:]|\byou(?:'ve| just)? (?:\w+ed|did|ran|wrote|made|put|left)\b[^.]{1,60} again\b/i
+  /\b(?:I(?:'ve| have)? (?:already |just |literally )?(?:said|told you|asked|mentioned)|(?:as|like) (?:I|we) (?:say|agreed|discussed)|we (?:agreed|went over|talked about)|how many times|(?:second|third|last) time|reminder|remember(?=[,:?])|once (?:again|more)|you keep|you(?:'re| are) still|you forgot|you(?:'re| are| were) (?:not )?(?:supposed|meant) to|did(?:n't)? I (?:not )?(?:say|tell|ask))|^(?:and )?again[,:]|\byou(?:'ve| just)? (?:\w+ed|did|ran|wrote|made|put|left)\b[^.]{1,60} again\b|^why (?:(?:is|are) there|(?:did|are) you)\b[^.]{1,60} again\b/i
 const RELENTS = /\b(?:but|go ahead|thanks?|thank you|no longer|changed my mind|forget|ignore|you (?:can|may)|fine)\b/i
 const ORDERS = /\b(?:never|always|don'?t|do not|must|only|no|stop|use|keep|leave|avoid)\b/i
 const FRAME = contentWords(
@@ -22,7 +22,11 @@ const FRAME = contentWords(
 /** How many earlier orders a sentence is compared with. */
 const ORDERS_KEPT = 200
 
-const topicOf = remembered(({ text }: Passage) => new Set([...contentWords(text)].filter((word) => !FRAME.has(word))))
+/** A doubled last letter is dropped, since the stem of "adding" has lost it and that of "add" has not. */
+const topicOf = remembered(
+  ({ text }: Passage) =>
+    new Set([...contentWords(text)].filter((word) => !FRAME.has(word)).map((word) => word.replace(/([a-z])\1$/, '$1'))),
+)
 const isOrder = ({ text, reading }: Passage) =>
   !isQuestion(text) && (reading.rule >= 0.6 || (reading.rule >= 0.25 && ORDERS.test(text)))
 const numbersIn = ({ text }: Passage) => text.match(/\d+/g)?.join()
