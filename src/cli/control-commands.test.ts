@@ -38,6 +38,19 @@ describe('the control commands', () => {
     expect(run('fork', 'thread-1')).toMatchObject({ status: 0, stdout: expect.stringContaining('Rename the tax') })
   })
 
+  it.each(['', 'Here is the context:\n'])('carry rules and pins into a new conversation, after %j', (leadIn) => {
+    const { run, file } = ingested()
+    run('pin', 'rate = 1.07')
+    const pasted = [prompt(leadIn + run('resume').stdout), reply('Ready.')]
+    writeFileSync(`${file}.2.jsonl`, linesOf('claude-code', pasted, 'two').join(''))
+    const inNew = ['-c', run('ingest', `${file}.2.jsonl`).stdout.trim()]
+    const items: { id: string; text: string }[] = JSON.parse(run('ledger', '--json', ...inNew).stdout)
+    expect(items.map(({ text }) => text)).toEqual([RULE, 'rate = 1.07'])
+    expect(run('resume', ...inNew).stdout).toContain(`(standing): ${RULE}`)
+    run('correct', 'lift', items[0]?.id as string, ...inNew)
+    expect(run('resume', ...inNew)).toMatchObject({ status: 0, stdout: expect.not.stringContaining(RULE) })
+  })
+
   it('name the cause of an error, and exit with 3 on a refusal', () => {
     const { run } = ingested()
     expect(run('correct', 'drop', 'rule-9')).toMatchObject({

@@ -68,7 +68,9 @@ export function addControlCommands(program: Command): void {
     .action((ruleId: string, flags: ConversationFlags & { undo?: true }) =>
       steering(flags, async ({ promote, projectOf }, store, id) => {
         const rule = await promote(store, id, ruleId, !flags.undo)
-        return `${quoted(rule)} is ${flags.undo ? 'no longer' : 'now'} a rule of ${await projectOf(store, id)}`
+        const folder = await projectOf(store, id)
+        await (await import('../service/keep-current.js')).refreshProject(store, folder)
+        return `${quoted(rule)} is ${flags.undo ? 'no longer' : 'now'} a rule of ${folder}`
       }),
     )
 }

@@ -20,9 +20,10 @@ function print(flags: Flags, value: unknown, rows: string[][]): void {
   else printLines(columns(rows))
 }
 
-const answerRows = ({ threads, items, passages }: Answer) => [
+const answerRows = ({ threads, items, deliveries, passages }: Answer) => [
   ...threads.map(({ id, status, name }) => row(id, status, name)),
   ...items.map(itemRow),
+  ...deliveries.map(({ ref, state = '', text }) => row(`[${ref}]`, state, text)),
   ...passages.map(({ ref, kind, text }) => row(`[${ref}]`, kind, text)),
 ]
 
@@ -30,7 +31,7 @@ export function addQueryCommands(program: Command): void {
   onConversation(program.command('query'))
     .description('ask the ledger, such as "what did we decide about retries"')
     .argument('<question...>')
-    .option('--json', 'give threads, items and passages as one object')
+    .option('--json', 'give the answer as one object')
     .action((words: string[], flags: Flags) =>
       withCurrent(flags, async (store, id) => {
         const answer = await (await import('../service/query.js')).query(store, id, words.join(' '))

@@ -56,13 +56,16 @@ export function formatReceipt({ status, receipt }: Compaction, format: string, s
     if (refusal.budgetNeeded) lines.push(`  --budget ${refusal.budgetNeeded} would do.`)
   }
   if (status === 'compacted') {
-    const smaller = `${(Math.floor(receipt.reduction * 1000) / 10).toFixed(1)}% smaller`
+    const smaller =
+      receipt.reduction > 0
+        ? `${(Math.floor(receipt.reduction * 1000) / 10).toFixed(1)}% smaller`
+        : 'rewritten for your controls'
     lines.push(
       `${paint('bold', 'Compacted')}: ${figure(tokensBefore)} → ${figure(tokensAfter)} tokens, ${smaller} (${format}, budget ${figure(budget)}).`,
     )
     if (screen.isTTY) {
       const width = Math.max(10, Math.min(60, (screen.columns || 80) - 12))
-      const filled = Math.max(1, Math.round((width * tokensAfter) / tokensBefore))
+      const filled = Math.max(1, Math.round(width * Math.min(1, tokensAfter / tokensBefore)))
       lines.push(
         `  before  ${'█'.repeat(width)}`,
         `  after   ${paint('green', '█'.repeat(filled))}${paint('dim', '░'.repeat(width - filled))}`,

@@ -29,3 +29,11 @@ export async function refreshDocuments(store: Store, id: string): Promise<void> 
   for (const out of folders)
     await publish(store, { status: 'stored', info, cursor, skipped: [] }, live, { out, isLatest: latest?.id === id })
 }
+
+const REFRESHED_IN_PROJECT = 10
+
+/** The same for a project's last active conversations. Each is folded anew, so the older ones wait until they grow. */
+export async function refreshProject(store: Store, folder: string): Promise<void> {
+  const inProject = (await store.list()).filter((info) => info.folder === folder)
+  for (const { id } of inProject.slice(0, REFRESHED_IN_PROJECT)) await refreshDocuments(store, id)
+}

@@ -27,7 +27,7 @@ export async function resume(
 ): Promise<Resumed> {
   checkOptions(options, ['budget', 'window', 'focus', 'tools', 'scale'])
   const stored = await loadConversation(store, id)
-  const settings = { ...settingsOf(options), controls: stored.controls, isForNewContext: true }
+  const settings = { ...settingsOf(options), controls: stored.controls, isForced: true, isForNewContext: true }
   if (stored.info.lastRef === 0) throw new InputError('The conversation is empty.')
   const part = threadId === undefined ? undefined : oneThread(stored.conversation, settings, threadId)
   const { conversation, controls } = part ?? stored

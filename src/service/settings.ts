@@ -77,6 +77,7 @@ export function withSettings<Options extends Pick<UserSettings, 'budget' | 'wind
   options: Options,
   home?: string,
 ): Options {
+  if (!isFields(options)) throw new InputError('The options must be an object.')
   if (options.budget !== undefined || options.window !== undefined) return options
   const { budget, window } = readSettings(home)
   return { ...options, budget, window }

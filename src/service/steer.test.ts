@@ -72,6 +72,18 @@ describe('correct', () => {
     expect(text).toContain('User (open): Look at how part 2')
   })
 
+  it('binds the next compaction though the context in use fits, and then leaves it alone', async () => {
+    const conversation = await storedWith([...HISTORY, user('Now do the tax module.')])
+    await conversation.compact({ budget: 3000 })
+    await conversation.correct({ action: 'add', text: 'Use password=hunter2SECRETx for staging.' })
+    await conversation.correct({ action: 'lift', id: 'rule-1' })
+    const { status, text } = await conversation.compact({ budget: 3000 })
+    expect([status, text.includes('for staging.'), text.includes(RULE)]).toEqual(['compacted', true, false])
+    expect((await conversation.compact({ budget: 3000 })).status).toBe('unchanged')
+    expect(JSON.stringify(await conversation.recall(57))).toMatch(/password=\[secret\] for staging/)
+    await expect(conversation.correct({ action: 'drop', id: 'request-57' })).rejects.toThrow(/unanswered/)
+  })
+
   it('holds when the conversation goes on, until the user says the rule again', async () => {
     const conversation = await storedWith(HISTORY)
     await conversation.correct({ action: 'lift', id: await idOf(conversation, 'rule', RULE) })
@@ -85,7 +97,8 @@ describe('correct', () => {
     [{ action: 'drop', id: 'rule-999' }, /no item "rule-999"/],
     [{ action: 'lift', id: 'request-1' }, /Only a rule/],
     [{ action: 'restore', id: 'rule-1' }, /nothing to restore/],
-    [{ action: 'add', text: ' ' }, /Give the text/],
+    [{ action: 'add', text: ' \u0001' }, /Give the text/],
+    [{ action: 'drop', id: 'thread-1' }, /thread cannot/],
     [{ action: 'add', text: 'x'.repeat(2001) }, /2,000 characters/],
     [{ action: 'erase', id: 'rule-1' }, /must be one of/],
   ])('refuses a correction that would do nothing: %#', async (correction, message) => {
@@ -110,6 +123,7 @@ describe('pin', () => {
     expect(text).not.toContain('ghp_')
     await conversation.correct({ action: 'drop', id: await idOf(conversation, 'pin', '5544') })
     expect(await briefing(conversation, 500)).not.toContain('Pin (tool data)')
+    await expect(conversation.pin('word '.repeat(3199))).rejects.toThrow(/All pins together/)
     await expect(conversation.pin(999)).rejects.toThrow(/no entry 999/)
   })
 })
@@ -138,7 +152,12 @@ describe('promote', () => {
     await first.promote(await idOf(first, 'rule', RULE))
     expect(await briefing(second)).toContain(RULE)
     expect(await briefing(elsewhere)).not.toContain(RULE)
+    expect(await idOf(first, 'rule', RULE)).toBe('rule-1')
+    await first.correct({ action: 'add', text: 'Prices are in cents.' })
+    await first.promote(await idOf(first, 'rule', 'cents'))
+    const kept = await idOf(second, 'rule', 'cents')
     await second.promote(await idOf(second, 'rule', RULE), { undo: true })
+    expect(await idOf(second, 'rule', 'cents')).toBe(kept)
     expect(await briefing(second)).not.toContain(RULE)
     expect(await briefing(first)).toContain(RULE)
   })
@@ -156,6 +175,13 @@ describe('query', () => {
     const { passages } = await conversation.query('what did we decide about uploads')
     expect(passages.map(({ text }) => text)).toContain('Uploads stop at nine megabytes.')
     expect(await conversation.query('what did we decide about zebras')).toMatchObject({ items: [], passages: [] })
+  })
+
+  it('matches a part of a dotted name, and lists commits', async () => {
+    const commit = shell('git commit -m "Tune gc"', '[main 4be19c2] Tune gc')
+    const conversation = await storedWith([user('Never set gc.auto in this repo.'), commit, say('Done.')])
+    expect((await conversation.query('what did we decide about gc')).items).toMatchObject([{ kind: 'rule' }])
+    expect((await conversation.query('what did we commit')).deliveries).toMatchObject([{ text: '4be19c2 Tune gc' }])
   })
 
   it('lists the active threads, the rules and what is owed', async () => {

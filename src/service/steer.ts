@@ -1,9 +1,10 @@
 import type { Control } from '../core/conversation/control.js'
 import { InputError } from '../core/input-error.js'
 import { wordsOf } from '../core/ledger/controls.js'
-import { type Correction, checkedText, controlFor, itemById } from '../core/ledger/correction.js'
+import { type Correction, checkedText, controlFor, itemById, LONGEST } from '../core/ledger/correction.js'
 import { type Fold, foldLog } from '../core/ledger/fold.js'
-import { spokenText } from '../core/ledger/statement.js'
+import { type Pin, spokenText } from '../core/ledger/statement.js'
+import { figure } from '../core/text/clip.js'
 import type { Store } from '../store/store.js'
 import { entryText } from '../store/terms.js'
 import { loadConversation, requireConversation } from './stored.js'
@@ -36,21 +37,31 @@ export async function redirect(store: Store, id: string, topics: Redirect): Prom
   const [on, not] = [topics?.on, topics?.not].map((topic) =>
     topic === undefined ? topic : checkedText(topic, 'topic'),
   )
+  if (on !== undefined && on.toLowerCase() === not?.toLowerCase()) throw new InputError('The two topics are the same.')
   const { lastRef } = await requireConversation(store, id)
   return record(store, id, { action: 'redirect', on, not, afterRef: lastRef })
 }
 
 /** Pins a text, or the entry with a reference. */
 export async function pin(store: Store, id: string, what: string | number): Promise<Control> {
-  const { lastRef: afterRef } = await requireConversation(store, id)
-  if (typeof what !== 'number') return record(store, id, { action: 'pin', text: checkedText(what, 'pin'), afterRef })
-  const found = Number.isSafeInteger(what) ? await store.locate(id, what) : undefined
-  const entry = found?.record.entries.find(({ ref }) => ref === what)
-  if (!entry) throw new InputError(`There is no entry ${what}. The last is ${afterRef}.`)
+  const { fold } = await loadFold(store, id)
+  const pinned = typeof what === 'number' ? await entryToPin(store, id, what) : { text: what }
+  const text = checkedText(pinned.text, 'pin')
+  const length = fold.pins.reduce((sum, each) => sum + each.text.length, text.length)
+  if (length > LONGEST.pin)
+    throw new InputError(
+      `All pins together may have ${figure(LONGEST.pin)} characters, and would have ${figure(length)}. Drop one first.`,
+    )
+  return record(store, id, { action: 'pin', ...pinned, text, afterRef: fold.lastRef })
+}
+
+async function entryToPin(store: Store, id: string, ref: number): Promise<Omit<Pin, 'message'>> {
+  const found = Number.isSafeInteger(ref) ? await store.locate(id, ref) : undefined
+  const entry = found?.record.entries.find((each) => each.ref === ref)
+  if (!entry) throw new InputError(`There is no entry ${ref}.`)
   const text = entry.kind === 'human' ? spokenText({ ...entry, message: 0 }) : entryText(entry)
-  if (!/\S/.test(text)) throw new InputError(`Entry ${what} has no text to pin.`)
-  const origin = entry.kind === 'human' || entry.kind === 'agent' ? entry.kind : 'tool'
-  return record(store, id, { action: 'pin', text: checkedText(text, 'pin'), ref: what, origin, afterRef })
+  if (!/\S/.test(text)) throw new InputError(`Entry ${ref} has no text to pin.`)
+  return { text, ref, origin: entry.kind === 'human' || entry.kind === 'agent' ? entry.kind : 'tool' }
 }
 
 export async function projectOf(store: Store, id: string): Promise<string> {

@@ -4,6 +4,7 @@ import type { CallEntry } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
 import { plural } from '../core/text/clip.js'
 import { type FormatName, isHostFormat } from '../formats/format-name.js'
+import { digestOf } from '../store/digest.js'
 import type { Store } from '../store/store.js'
 import { type CompactOptions, settingsOf } from './options.js'
 import { loadConversation } from './stored.js'
@@ -25,13 +26,16 @@ export async function compactStored(store: Store, id: string, options: StoredCom
     if (conversation.messages.length === 0) throw new InputError('The conversation is empty.')
     const inUse = previous ? await contextAt(store, info, previous) : conversation.messages
     const contextTokens = inUse.reduce((sum: number, message) => sum + dialect.tokens(message), 0)
-    const planned = compactConversation(conversation, { ...settings, controls, contextTokens })
+    const controlsDigest = digestOf(JSON.stringify(controls))
+    const inUseReceipt = previous && (await store.compactions(id)).find(({ state }) => state === 'in-use')?.receipt
+    const isForced = inUseReceipt !== undefined && inUseReceipt.controlsDigest !== controlsDigest
+    const planned = compactConversation(conversation, { ...settings, controls, contextTokens, isForced })
     const waiting = isHostFormat(info.format as FormatName) ? [] : waitingCalls(conversation)
     const result = planned.status === 'compacted' && waiting.length > 0 ? tooEarly(planned, waiting) : planned
 
     const isCompacted = result.status === 'compacted'
     const messagesAfter = isCompacted ? result.messages.length : inUse.length
-    const receipt = { ...result.receipt, messagesBefore: inUse.length, messagesAfter }
+    const receipt = { ...result.receipt, messagesBefore: inUse.length, messagesAfter, controlsDigest }
     const compaction = { length: info.length, messages: result.messages, receipt }
     if (isCompacted && !(await store.addCompaction(id, compaction, revision))) continue
     const messages = await currentContext(store, id)

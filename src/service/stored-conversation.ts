@@ -106,8 +106,8 @@ export class StoredConversation<Message = unknown> {
   }
 
   /** Makes a rule bind every conversation in this one's folder. `undo` ends that. */
-  promote(ruleId: string, { undo = false } = {}): Promise<string> {
-    return this.#inTurn(() => promote(this.store, this.id, ruleId, !undo))
+  promote(ruleId: string, options?: { undo?: boolean }): Promise<string> {
+    return this.#inTurn(() => promote(this.store, this.id, ruleId, !options?.undo))
   }
 
   resume(options: ResumeOptions = {}): Promise<Resumed> {

@@ -91,10 +91,35 @@ describe('a briefing', () => {
 
   it('names the check that a turn under way has yet to pass or rerun', () => {
     const edit = call('edit', { path: 'src/a.ts', old_string: 'a', new_string: 'b' }, 'ok')
-    const after = (...steps: ReturnType<typeof call>[]) => compacted([...chores(3), user('Fix it.'), ...steps]).text
-    expect(after(shell('npm test', '1 failed', { failed: true }), edit)).toContain('Not yet seen to pass: `npm test`')
-    expect(after(shell('npm test', '4 passed'), edit)).toContain('Not rerun since your edits: `npm test`')
-    expect(after(edit, shell('npm test', '4 passed'))).not.toMatch(/Not (?:yet|rerun)/)
+    const textAfter = (...steps: ReturnType<typeof call>[]) => compacted([...chores(3), user('Fix it.'), ...steps]).text
+    expect(textAfter(shell('npm test', '1 failed', { failed: true }), edit)).toContain(
+      'Not yet seen to pass: `npm test`',
+    )
+    expect(textAfter(shell('npm test', '4 passed'), edit)).toContain('Not rerun since your edits: `npm test`')
+    expect(textAfter(edit, shell('npm test', '4 passed'))).not.toMatch(/Not (?:yet|rerun)/)
+  })
+
+  it('leaves out a description that a later reply has outdated', () => {
+    const first = turn(
+      'Add the hooks.',
+      'Two hooks exist:\n- `onStart` runs before each command.\n- `onFinish` runs only after a success. It gets `ctx`.',
+    )
+    const later = turn('Run it on failure too.', '`onFinish` now always runs, and gets the exit code.')
+    expect(compacted([...first, ...chores(3)]).text).toContain('only after a success')
+    const { text } = compacted([...first, ...later, ...chores(3)])
+    expect(text).toContain('runs before each command')
+    expect(text).not.toContain('only after a success')
+  })
+
+  it("marks a terminal's screen as pasted, but not a rule beside it", () => {
+    const screen =
+      '? Reinstall? Remove everything\n✔ Copied\n✔ Saved\n✔ Built\n  Open this folder in the editor\n  Never push to main.'
+    const result = compacted([...chores(3), user(`Is this right?\n${screen}`), ...chores(1).slice(1, 2)], {
+      budget: 3000,
+    })
+    expect(result.text).toContain('> ? Reinstall? Remove everything')
+    expect(result.text).toContain('> Open this folder')
+    expect(result.ledger.items).toContainEqual(expect.objectContaining({ kind: 'rule', text: 'Never push to main.' }))
   })
 
   it('favours the focus when room is short', () => {

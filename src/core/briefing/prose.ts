@@ -11,6 +11,8 @@ const CONCLUDES =
   /\b(?:because|since|due to|requires?|real (?:reason|issue|cause)|rules? out|root cause|caus(?:e[ds]?|ing)|the (?:issue|problem|bug|fix|reason|culprit|key)|turns out|confirmed|means|so (?:the|it|we|that)|instead|rather than|decided|chose|deliberately|intentional\w*|fixed|committed|pushed|merged|created|renamed|reverted|fail(?:s|ed|ing)|pass(?:es|ed|ing)?|still|remain\w*|not yet|left|deferred|blocked|cannot|can't|doesn't|didn't|won't|never|must|note|caveat|however|but|recommend|hypothesis|likely|next step)\b|因為|因为|原因|修正|完成/i
 const GIVES_REASON = /\b(?:because|since|so that|to avoid|otherwise)\b/i
 const SPECIFIC = /`|\d|\w\.\w|[a-z][A-Z]|_/
+const SUBJECT = /^(?:[-*] |\d+\. )?`([\w.]+)/
+const THINKS_ALOUD = /\b(?:wait|hmm)\b/i
 const OPENING_LENGTH = 200
 const FINDING = 0.85
 /** Of a longer text, only this much from each end is looked at. */
@@ -27,6 +29,8 @@ export interface ProseOptions {
    * Of a `spent` one, said on the way to a reply that has since come, only the findings matter.
    */
   age: 'latest' | 'recent' | 'past' | 'spent'
+  /** Names whose behaviour has changed since. A line that sets out to describe one is left out. */
+  outdated?: string[]
   source: object
 }
 
@@ -44,6 +48,7 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
       draft.segment(block, span.text.replace(/^\| /, ''), span.startsLine ? 'line' : 'run', options.source),
     )
   }
+  const isCurrent = ({ text }: Span) => !options.outdated?.includes(SUBJECT.exec(text)?.[1] ?? '')
   let position = 0
   for (const unit of units) {
     const text = unit.spans.map((span) => span.text).join(' ')
@@ -51,12 +56,15 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
     if (unit.spans.some((span) => scene.fold.steering.isDropped(span.text))) continue
     if (
       worth === 0 ||
-      (options.age === 'spent' && (worth < FINDING || text.length < 60 || (unit.kind === 'list' && text.length > 600)))
+      (options.age === 'spent' &&
+        (worth < FINDING || text.length < 60 || THINKS_ALOUD.test(text) || (unit.kind === 'list' && text.length > 600)))
     )
       continue
     const place = position === 0 ? 1.35 : unit === units.at(-1) ? 1 : 0.55 + 0.45 / (1 + position / 6)
     const least = position++ === 0 && text.length <= OPENING_LENGTH ? (options.openingValue ?? 0) : 0
-    const parts = [...unit.needs, ...unit.spans].map((span) => segments.get(span) as Segment)
+    const current = unit.spans.filter(isCurrent)
+    if (current.length === 0 || !unit.needs.every(isCurrent)) continue
+    const parts = [...unit.needs, ...current].map((span) => segments.get(span) as Segment)
     draft.offer([...options.needs, ...parts], Math.max(least, options.value * worth * place * scene.emphasis(text)), {
       unlessSaid: text,
       quotas: block.section === 'history' && scene.hasTools && least === 0 ? ['oldWork'] : undefined,

@@ -9,7 +9,7 @@ const QUOTAS = { names: 0.1, bareNames: 0.05, unseen: 0.5 }
 /** More names than this are noise, however large the budget. */
 const MOST_NAME_TOKENS = 320
 /** At the default budget, more of old work than this buries the present. What a budget has beyond the default may all go to it. */
-const LEAST_OLD_WORK = 2400
+const LEAST_OLD_WORK = 2100
 /** A text with more of its phrases than this already in the briefing adds nothing. */
 const REPEATED_SHARE = 0.6
 /** No piece is smaller, so with less room than this the search is over. */

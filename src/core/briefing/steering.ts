@@ -19,6 +19,7 @@ export function draftSteering(draft: Draft, { fold, tailStart }: Scene): void {
       quote(statement.ref, `${state} by ${endedBy?.statement.ref ?? 'hand'}`, passage.text)
   }
   for (const { text, ref, byHand } of fold.steering.corrections) if (byHand) quote(ref, 'correction', text)
+  for (const { text, ref } of fold.steering.wishes) quote(ref, 'in another thread', text)
   for (const pin of fold.pins.filter(({ message }) => message < tailStart)) {
     const block = draft.block({ section: 'rules', ref: pin.ref, label: 'Pin', state: PIN_STATES[pin.origin] })
     // Pins keep their own line breaks and indentation.

@@ -1,14 +1,14 @@
 import type { Moment, Remark } from '../ledger/moment.js'
 import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
-import { changesBy } from '../work/files.js'
-import { actionsIn, onlyLooks } from '../work/shell.js'
+import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
 import { type Draft, type Segment, VALUE } from './draft.js'
 import { overturnedTurns } from './overturned.js'
 import { draftProse, type ProseOptions } from './prose.js'
 import { isReply, type Scene } from './scene.js'
+import { namesChangedAfter, spentTalk } from './settled.js'
 import { explanationOf } from './state.js'
 import { NO_REQUEST, type Request, StatementDrafter } from './statements.js'
 import { draftStep, isWorthShowing, type StepPlace } from './steps.js'
@@ -18,8 +18,6 @@ const CHARACTERS_READ_PER_TOKEN = 24
 /** Beyond that, replies offer only their opening. */
 const OPENING_LENGTH = 400
 const TOKENS_PER_STEP = 30
-const SPENT_TURNS = 8
-const DIAGNOSES = /\b(?:root cause|culprit|likely|hypothesis|my guess)\b/i
 
 /** The steps to offer. Of calls that read the same, and of past commands that do the same, only the last. */
 function recentSteps(scene: Scene): Map<Step, StepPlace> {
@@ -67,20 +65,6 @@ function remarkLengths(scene: Scene): Map<Remark, number> {
   return lengths
 }
 
-/**
- * Old turns that only looked and talked, and old diagnoses that led to no change, hold mostly theories and options
- * which later turns have settled. The first turn sets the scene.
- */
-function spentTalk({ steps, turnsAgo, hasTools }: Scene): (remark: Remark) => boolean {
-  const turnsWith = (test: (step: Step) => boolean) => new Set(steps.filter(test).map(({ ref }) => turnsAgo(ref)))
-  const changed = turnsWith((step) => changesBy(step).length > 0).add(turnsAgo(0))
-  const acted = turnsWith(({ role, commands }) => role === 'other' || !commands.every(onlyLooks))
-  return ({ ref, text }) => {
-    const turn = turnsAgo(ref)
-    return hasTools && turn > SPENT_TURNS && !changed.has(turn) && (!acted.has(turn) || DIAGNOSES.test(text))
-  }
-}
-
 /** Offers what was said and done, in order: the last turn under Now, and the rest under History. */
 export function draftTimeline(draft: Draft, scene: Scene): void {
   const statements = new StatementDrafter(draft, scene)
@@ -95,6 +79,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   )
   const overturned = overturnedTurns(scene)
   const isSpent = spentTalk(scene)
+  const changedAfter = namesChangedAfter(scene)
   let request = NO_REQUEST
   let rejected: Segment[] = []
   for (const [index, moment] of scene.moments.entries()) {
@@ -113,6 +98,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
         isLatest: moment === lastRemark,
         overturned: overturned.get(scene.turnsAgo(moment.ref)),
         isSpent: isSpent(moment),
+        outdated: changedAfter(moment.ref),
         isSettled: next?.kind === 'statement' && next.decides,
         isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
@@ -129,6 +115,7 @@ interface RemarkPlace {
   overturned?: string
   /** From long ago, and nothing was done about it in its turn. */
   isSpent: boolean
+  outdated: string[]
   /** It set out options, of which the human has picked one. */
   isSettled: boolean
   /** Its closing question is shown with the human's answer. */
@@ -150,7 +137,7 @@ const WEIGHTS = {
 const OUTCOME_SHARE = 0.7
 /** A remark this long is a report, though work went on after it. */
 const REPORT_LENGTH = 1200
-const OLD_TURN = 2
+const OLD_TURN = 5
 
 function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPlace): void {
   const { ref, role, text } = remark
@@ -194,6 +181,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
         ? OUTCOME_SHARE * Math.min(place.request.value, VALUE.high * scene.emphasis(text.slice(0, 400)))
         : 0,
     age,
+    outdated: place.outdated,
     source: remark,
   })
 }

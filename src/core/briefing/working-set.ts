@@ -6,7 +6,7 @@ import { folderLead, listedPath, PATH_SEPARATOR, splitPath } from '../text/path-
 import { textTokens } from '../tokens/text-tokens.js'
 import { relativeTo } from '../work/describe.js'
 import { currentText } from '../work/file-text.js'
-import { type ChangedFile, GIT_WORDS, isSettled } from '../work/files.js'
+import { type ChangedFile, changesBy, GIT_WORDS, isSettled } from '../work/files.js'
 import { DOCUMENT, SECRET_FILE, touchedSymbols } from '../work/written.js'
 import { type Block, type Draft, type Quota, type Segment, VALUE } from './draft.js'
 import type { Scene } from './scene.js'
@@ -111,7 +111,10 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
 
   const read = new Map<string, number>()
   for (const moment of moments) {
-    if (moment.kind === 'step') for (const path of filesReadBy(moment)) read.set(path, moment.ref)
+    if (moment.kind !== 'step') continue
+    for (const path of filesReadBy(moment)) read.set(path, moment.ref)
+    if (moment.outcome === 'ok')
+      for (const [path, change] of changesBy(moment, moment.folder)) if (change === 'deleted') read.delete(path)
   }
   const listRead = fileLister(draft, scene, { section: 'working', label: 'Read' })
   const onlyRead = [...read].filter(([path]) => !work.files.has(path)).reverse()

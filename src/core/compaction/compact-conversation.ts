@@ -19,7 +19,9 @@ export interface Settings {
   controls?: readonly Control[]
   /** Where the conversation is a store's originals: the tokens of the context that is in use, which is what must shrink. */
   contextTokens?: number
-  /** There is always a briefing, however short the conversation, and only an unanswered message follows it. */
+  /** Writes a briefing even where the conversation fits, or would not shrink. */
+  isForced?: boolean
+  /** Only an unanswered message follows the briefing. */
   isForNewContext?: boolean
 }
 
@@ -38,7 +40,7 @@ const sum = (numbers: readonly number[]) => numbers.reduce((total, each) => tota
 
 export function compactConversation(conversation: Conversation, settings: Settings): Compaction {
   const { dialect, messages, entries } = conversation
-  const { minReduction, scale, focus, isForNewContext } = settings
+  const { minReduction, scale, focus, isForced, isForNewContext } = settings
   const scaled = (tokens: number) => Math.ceil(tokens * scale)
   const sizes = messages.map((message) => dialect.tokens(message))
   const before = settings.contextTokens ?? sum(sizes)
@@ -74,8 +76,8 @@ export function compactConversation(conversation: Conversation, settings: Settin
     }
   }
 
-  if (scaled(before) <= budget && !isForNewContext) return result('unchanged')
-  const reduced = isForNewContext ? Number.POSITIVE_INFINITY : Math.floor(before * (1 - minReduction))
+  if (scaled(before) <= budget && !isForced) return result('unchanged')
+  const reduced = isForced ? Number.POSITIVE_INFINITY : Math.floor(before * (1 - minReduction))
   const target = Math.min(Math.floor(budget / scale), reduced)
   const plan = planCompaction({ conversation, sizes, fold, standing, target, focus, isForNewContext })
   const space = {

@@ -67,7 +67,7 @@ function wishesOutside({ dialogue, rules, steering, lastRef }: Fold, thread: Thr
       : moment.passages
           .filter(({ text, reading, pasted }) => !pasted && isWish(text, reading))
           .filter(({ text }) => !known.has(text) && !steering.isDropped(text))
-          .map(({ text }): Control => ({ action: 'add-rule', text, ref: moment.ref, afterRef: lastRef })),
+          .map(({ text }): Control => ({ action: 'add-rule', text, isWish: true, ref: moment.ref, afterRef: lastRef })),
   )
   return wishes.slice(-MOST_WISHES)
 }

@@ -41,6 +41,8 @@ export interface Receipt {
   kinds: Tally
   /** Empty where there was no new output to check. */
   checks: Check[]
+  /** In a store: stands for the controls that it applied. Once they differ, the briefing is out of date. */
+  controlsDigest?: string
   refusal?: Refusal
 }
 

@@ -1,6 +1,6 @@
 import type { Control } from '../conversation/control.js'
 import type { Conversation } from '../conversation/conversation.js'
-import type { Entry } from '../conversation/entry.js'
+import { type Entry, isPastedBriefing } from '../conversation/entry.js'
 import { wordsOf } from '../ledger/controls.js'
 import type { Ledger, LedgerItem } from '../ledger/ledger.js'
 import { spokenText } from '../ledger/statement.js'
@@ -104,7 +104,10 @@ function owed({ input, items, excerpts, entries, humanWords }: Evidence): string
     if (item.kind === 'request') {
       const isMarked =
         shownOpen.has(ref) ||
-        !excerpts.some((each) => each.ref === ref && each.label === 'User' && !/ by \d/.test(each.state ?? ''))
+        !excerpts.some(
+          (each) =>
+            each.ref === ref && each.label === 'User' && !/ by \d|^(?:standing|correction)$/.test(each.state ?? ''),
+        )
       return holds(humanWords, item.text) && isMarked ? [] : `open ${named(item)} is missing, or not shown as open`
     }
     const isOwed = ['waiting', 'running', 'pending', 'in progress'].includes(item.state)
@@ -177,7 +180,7 @@ function provider({ input: { dialect, messages }, output }: Evidence): string[] 
 /** Clause 6: whatever is quoted as the human's, or held as a rule, was said by the human. */
 function authority({ input, controls, items, excerpts }: Evidence): string[] {
   const said = input.entries.flatMap((entry) =>
-    entry.kind === 'briefing'
+    entry.kind === 'briefing' || isPastedBriefing(entry)
       ? quotesIn(parseBriefing(entry.text).excerpts).map(({ text }) => redact(text))
       : wordsIn(entry),
   )

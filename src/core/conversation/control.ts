@@ -11,9 +11,8 @@ export type Control = {
   /** The last entry at the time. It applies from there on, or at the end of a log that is shorter. */
   afterRef: number
   time?: string
-} & /** `ref` is given where the rule was said in a part of the log that is left out. */
-(
-  | { action: 'add-rule'; text: string; ref?: number }
+} /** `ref` is given where the rule was said in a part of the log that is left out. A wish is only quoted. */ & (
+  | { action: 'add-rule'; text: string; ref?: number; isWish?: true }
   | { action: 'reword'; item: ItemKey; text: string }
   | { action: 'drop' | 'lift' | 'restore'; item: ItemKey }
   /** `ref` and `origin` are given where the text is an entry of the log. */

@@ -111,3 +111,7 @@ export interface BriefingEntry extends EntryBase {
 
 /** Every briefing starts with this. */
 export const BRIEFING_MARK = '# Threadkeep briefing'
+
+/** A briefing of another conversation, as `resume` prints it. Its references are not this log's. */
+export const isPastedBriefing = (entry: Entry): entry is HostEntry & { topic: 'summary' } =>
+  entry.kind === 'host' && entry.topic === 'summary' && entry.text.startsWith(BRIEFING_MARK)

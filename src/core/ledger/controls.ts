@@ -32,7 +32,8 @@ export function applyControl(fold: Fold, control: Control): void {
   const { rules, steering, pins } = fold
   const ref = Math.min(control.afterRef, fold.lastRef)
   const words = wordsOf(control) ?? ''
-  if (control.action === 'add-rule') rules.addByHand(words, control.ref ?? ref)
+  if (control.action === 'add-rule' && control.isWish) steering.wishes.push({ text: words, ref: control.ref ?? ref })
+  else if (control.action === 'add-rule') rules.addByHand(words, control.ref ?? ref)
   else if (control.action === 'pin')
     pins.push({ text: words, ref: control.ref ?? ref, message: -1, origin: control.origin ?? 'human' })
   else if (control.action === 'redirect') {

@@ -1,6 +1,7 @@
 import type { Control, ItemKey } from '../conversation/control.js'
 import { InputError } from '../input-error.js'
-import { figure } from '../text/clip.js'
+import { redact } from '../secrets/redact.js'
+import { figure, withoutControls } from '../text/clip.js'
 import { inEffect } from './controls.js'
 import type { Fold } from './fold.js'
 import { type Item, isOver, itemsOf } from './items.js'
@@ -15,14 +16,17 @@ export const CORRECTIONS = ['add', 'reword', 'drop', 'lift', 'restore'] as const
 /** In characters. Every briefing must hold these texts whole, so a document would leave no room for anything else. */
 export const LONGEST = { rule: 2000, topic: 200, pin: 16_000 }
 
+/** The text as it is stored: without secrets, and without characters that could drive a terminal. */
 export function checkedText(text: unknown, kind: keyof typeof LONGEST): string {
-  if (typeof text !== 'string' || !/\S/.test(text)) throw new InputError(`Give the text of the ${kind}.`)
-  if (text.length > LONGEST[kind])
+  if (typeof text === 'string' && text.length > LONGEST[kind])
     throw new InputError(`A ${kind} may have ${figure(LONGEST[kind])} characters, and this has ${figure(text.length)}.`)
-  return text.toWellFormed()
+  const clean = typeof text === 'string' ? redact(withoutControls(text)).toWellFormed() : ''
+  if (!/\S/.test(clean)) throw new InputError(`Give the text of the ${kind}.`)
+  return clean
 }
 
 export function itemById(fold: Fold, id: string): Item {
+  if (/^thread-/.test(id)) throw new InputError('A thread cannot be corrected. Use "redirect" or "fork".')
   const item = itemsOf(fold).find((each) => each.id === id)
   if (!item) throw new InputError(`The ledger has no item "${id}". Run "threadkeep ledger" to see the ids.`)
   return item
@@ -43,8 +47,11 @@ export function controlFor(correction: Correction, fold: Fold, earlier: readonly
     throw new InputError(`Only a rule can be lifted. Use "drop" for ${item.id}.`)
   if (correction.action !== 'drop' && item.kind === 'rule' && isOver(item))
     throw new InputError(`${item.id} is already ${item.state}. Use "restore" to put it in force again.`)
+  const last = fold.dialogue.moments.at(-1)
+  if (item.kind === 'request' && last?.kind === 'statement' && last.ref === item.refs[0])
+    throw new InputError(`${item.id} is your unanswered message, which always stays whole. Send another to change it.`)
   if (correction.action !== 'reword') return { action: correction.action, item: keyOf(item), afterRef }
-  if (['pin', 'job', 'failure', 'artifact', 'approval'].includes(item.kind))
+  if (item.kind !== 'rule' && item.state !== undefined)
     throw new InputError(`${item.id} is a record of what was said or done, and can only be dropped.`)
   return { action: 'reword', item: keyOf(item), text: checkedText(correction.text, 'rule'), afterRef }
 }

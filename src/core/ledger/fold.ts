@@ -1,5 +1,12 @@
 import type { Control } from '../conversation/control.js'
-import type { CallEntry, Entry, HostEntry, HumanEntry, ResultEntry } from '../conversation/entry.js'
+import {
+  type CallEntry,
+  type Entry,
+  type HostEntry,
+  type HumanEntry,
+  isPastedBriefing,
+  type ResultEntry,
+} from '../conversation/entry.js'
 import { type Step, stepOf } from '../work/step.js'
 import { argument, type ToolTable } from '../work/tools.js'
 import { Work } from '../work/work.js'
@@ -92,9 +99,23 @@ export class Fold {
     if (entry.topic === 'other' || entry.topic === 'instructions') this.lastHostText = entry.text.slice(0, 4000)
     if (entry.topic === 'interrupt') this.dialogue.interrupt()
     if (entry.topic === 'job-ended') this.dialogue.wake(this.work.facts.get('Job', entry.jobId)?.ref ?? 0)
+    const { moments } = this.dialogue
+    const opensConversation = isPastedBriefing(entry) && moments.every(({ kind }) => kind === 'statement')
+    if (opensConversation) this.carryOver(entry, ref)
     // A summary is evidence only for messages that are not here.
-    if (entry.topic === 'summary' && this.dialogue.moments.length === 0) this.addRemark(entry, ref, 'summary')
+    if (opensConversation || (entry.topic === 'summary' && moments.length === 0)) this.addRemark(entry, ref, 'summary')
     this.work.noteHost(entry, ref)
+  }
+
+  /** Takes on a pasted briefing's rules and pins as items of this conversation. The rest of it is a summary. */
+  private carryOver({ text, message }: HostEntry, ref: number): void {
+    const earlier = new Fold()
+    earlier.add({ kind: 'briefing', text, message })
+    const rules = earlier.rules.all.filter(({ state }) => state === 'active').map(({ passage }) => passage)
+    for (const rule of rules) this.rules.addByHand(rule.text, ref)
+    for (const pin of earlier.pins) this.pins.push({ ...pin, ref, message: -1 })
+    // Or the summary would still show one after it is lifted.
+    for (const carried of [...rules, ...earlier.pins]) this.steering.drop(carried.text)
   }
 }
 

@@ -111,10 +111,14 @@ export function ledgerOf(fold: Fold, { open, waiting }: Standing): Ledger {
   return { items: named(items.sort((a, b) => (a.refs[0] ?? 0) - (b.refs[0] ?? 0))) }
 }
 
+/** A project's rule is in no entry, and its id must not shift when another is removed. */
+const projectTag = (text: string) =>
+  `p${([...text].reduce((hash, character) => (hash * 31 + (character.codePointAt(0) ?? 0)) % 1_679_609, 7)).toString(36)}`
+
 function named(items: Unnamed<LedgerItem>[]): LedgerItem[] {
   const counts = new Map<string, number>()
   return items.map((item) => {
-    const base = `${item.kind}-${item.refs[0]}`
+    const base = `${item.kind}-${item.kind === 'rule' && item.refs[0] === 0 ? projectTag(item.text) : item.refs[0]}`
     const count = (counts.get(base) ?? 0) + 1
     counts.set(base, count)
     return { id: count === 1 ? base : `${base}.${count}`, ...item }

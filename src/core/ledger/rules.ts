@@ -110,6 +110,8 @@ export class Rules {
     // A repeated rule moves to where it was last said, since the later word wins.
     if (earlier) {
       this.repeated.add(earlier.passage)
+      // A project's rule, which is at 0, takes the id that it would have without the project.
+      if (earlier.refs[0] === 0) earlier.refs = []
       Object.assign(earlier, said).refs.push(said.statement.ref)
     } else {
       const rule: Rule = { ...said, state: 'active', refs: [said.statement.ref] }

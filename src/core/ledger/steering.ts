@@ -23,6 +23,8 @@ export class Steering {
   focus?: Focus
   /** What the human said was wrong, or put in an item's place. */
   readonly corrections: { text: string; ref: number; byHand?: true }[] = []
+  /** In a fork: what may be a rule, and was said in another thread. */
+  readonly wishes: { text: string; ref: number }[] = []
   /** The references of replies that the human called wrong. */
   readonly disputed = new Set<number>()
   private readonly dropped: string[] = []

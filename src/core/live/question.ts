@@ -9,6 +9,8 @@ export interface LedgerAnswer {
   threads: Thread[]
   /** In order of time, so the last word on a matter comes last. */
   items: Item[]
+  /** Commits and pull requests, which are not items. */
+  deliveries: { ref: number; state?: string; text: string }[]
 }
 
 /** The words that ask for a kind of thing, and the kinds of item that answer them. */
@@ -20,9 +22,13 @@ const ASKS: [RegExp, string[]][] = [
   [/\b(?:insights?|learn\w*|find out|found out|findings?)\b/gi, ['insight', 'correction']],
   [/\b(?:reject\w*|ruled? out|not taken)\b/gi, ['rejected']],
   [/\bformulas?\b/gi, ['formula']],
+  [/\bcorrect(?:ed|ions?)?\b/gi, ['correction']],
+  [/\b(?:fail\w*|broken)\b/gi, ['failure']],
+  [/\bcommit(?:s|ted)?\b/gi, ['Commit']],
+  [/\b(?:PRs?|pull requests?)\b/gi, ['PR']],
   [/\b(?:artifacts?|(?:what|which) files)\b/gi, ['artifact']],
 ]
-const ASKS_WHAT_IS_OWED = /\b(?:open|left|remain\w*|outstanding|pending|to-?dos?|to do|goals?)\b/gi
+const ASKS_WHAT_IS_OWED = /\b(?:open(?:ed)?|next|left|remain\w*|outstanding|pending|to-?dos?|to do|goals?)\b/gi
 const OWED = ['request', 'approval', 'todo', 'failure', 'job']
 const FILLER =
   /\b(?:active|current(?:ly)?|still|so far|regarding|show|list|tell|say|said|ma[dk]e|changed?|force|what'?s)\b|[?？]/gi
@@ -41,7 +47,8 @@ export function answerFromLedger(fold: Fold, question: string): LedgerAnswer {
     .filter((word) => contentWords(word).size > 0)
     .join(' ')
   const words = contentWords(topic)
-  const match = (text: string) => (words.size === 0 ? 1 : coverage(words, contentWords(text)))
+  const match = (text: string) =>
+    words.size === 0 ? 1 : coverage(words, contentWords(`${text} ${text.replace(/[./_-]/g, ' ')}`))
 
   const onlyLive = /\b(?:active|current|open)\b/i.test(question)
   const threads = (kinds.includes('thread') ? threadsOf(fold) : []).filter(
@@ -53,5 +60,9 @@ export function answerFromLedger(fold: Fold, question: string): LedgerAnswer {
     .map((item) => ({ item, score: match(`${item.text} ${item.reason ?? ''}`) }))
   const best = scored.reduce((most, { score }) => Math.max(most, score), 0.5)
   const items = scored.filter(({ score }) => score >= best).map(({ item }) => item)
-  return { topic, threads, items: words.size > 0 ? items.slice(-MOST_ITEMS) : items }
+  const deliveries = (['Commit', 'PR'] as const)
+    .flatMap((kind) => (kinds.includes(kind) ? fold.work.facts.list(kind) : []))
+    .filter(({ subject }) => match(subject) >= 0.5)
+    .map(({ ref, state, subject }) => ({ ref, state, text: subject }))
+  return { topic, threads, deliveries, items: words.size > 0 ? items.slice(-MOST_ITEMS) : items }
 }

@@ -26,6 +26,7 @@ const MACHINE_LINE = new RegExp(
     /^\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS)\b[\]\s]/,
     /^at \S+ \(|^File ".+", line \d|^Traceback |^(?:fatal|error|warning|hint|remote|panic): |^\w*(?:Error|Exception): /,
     /^(?:diff --git|@@ |\+\+\+ |--- [ab/]|[$❯➜] |(?:create|delete) mode \d|\/\/ |\/\*|[{}\]│├└┌╭╰⎿⏺✔✓✗✘◆◇●○■])|^"[^"]{1,80}": /,
+    /^\? [A-Z]|^[\w.-]{1,40}@[\w.-]{1,60}:\S{1,200}[$#] /,
     /[{]$|[)\]];$|^\d{1,5} (?:[+-] ?|")/,
   ]
     .map((pattern) => pattern.source)
@@ -56,22 +57,36 @@ export function passagesOf(message: string): Passage[] {
 
 function linesOf(message: string): { text: string; pasted: boolean }[] {
   const lines: { text: string; pasted: boolean }[] = []
-  const raw = splitLines(message).map(oneLine)
+  const asTyped = splitLines(message)
+  const raw = asTyped.map(oneLine)
+  const isScreenText = screenTextIn(asTyped, raw)
   // A fence that never closes must not swallow what the human typed after it.
   let fencesLeft = raw.filter((line) => FENCE.test(line)).length
   let fenced = false
   let wrapped = false
-  for (const line of raw) {
+  for (const [index, line] of raw.entries()) {
     const last = lines.at(-1)
     if (FENCE.test(line)) fenced = --fencesLeft > 0 && !fenced
     else if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(line) && raw.length > 1) wrapped = false
-    else if (fenced || QUOTED.test(line) || isMachineLine(line))
+    else if (fenced || QUOTED.test(line) || isMachineLine(line) || isScreenText(index))
       lines.push({ text: line.replace(QUOTED, ''), pasted: true })
     else if (last && !last.pasted && wrapped && /^\p{Ll}/u.test(line)) last.text += ` ${line}`
     else if (line !== '') lines.push({ text: line, pasted: false })
     wrapped = line.length >= 60 && line.length <= 120 && /[\p{L},]$/u.test(line.slice(-2))
   }
   return lines
+}
+
+const SCREEN_LINES = 4
+
+/** In a message that holds a terminal's screen, an indented line that reads as no rule is part of that screen. */
+function screenTextIn(asTyped: string[], lines: string[]): (index: number) => boolean {
+  let holdsScreen: boolean | undefined
+  return (index) => {
+    if (!/^ {2,}[^\s*•-]/.test(asTyped[index] as string)) return false
+    holdsScreen ??= lines.slice(0, 400).filter((line) => /^(?:\? [A-Z]|[│⎿⏺✔✓✗✘◆◇])/.test(line)).length >= SCREEN_LINES
+    return holdsScreen && classify(lines[index] as string).rule < 0.5
+  }
 }
 
 function isMachineLine(line: string): boolean {

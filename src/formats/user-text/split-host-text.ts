@@ -5,11 +5,16 @@ import { readCommand } from './command.js'
 import { LINES, OPENINGS, PREAMBLES, REQUEST_HEADING } from './host-marks.js'
 import { type Peeled, peelFirstWrapper, peelLastWrapper } from './peel-wrapper.js'
 
+/** A person may put a few words ahead of a briefing that they paste. */
+const LEAD_IN_LENGTH = 500
+
 /**
  * One text of the user's role as the host's entries and the human's, in order. Hosts add text before or after a
  * prompt, so only the two ends are looked at, and what lies between them stays the human's.
  */
 export function splitHostText(text: string, channel: Draft<'human'>['channel']): Draft<'host' | 'human'>[] {
+  const pasted = text.slice(0, LEAD_IN_LENGTH).indexOf(`\n${BRIEFING_MARK} of entries 1-`)
+  if (pasted > 0) return [text.slice(0, pasted), text.slice(pasted + 1)].flatMap((part) => splitHostText(part, channel))
   const before: Draft<'host'>[][] = []
   const after: Draft<'host'>[][] = []
   let rest = text.trim()

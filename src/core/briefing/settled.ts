@@ -1,0 +1,35 @@
+import type { Moment } from '../ledger/moment.js'
+import { changesBy } from '../work/files.js'
+import { onlyLooks } from '../work/shell.js'
+import type { Step } from '../work/step.js'
+import type { Scene } from './scene.js'
+
+const SPENT_TURNS = 8
+const DIAGNOSES = /\b(?:root cause|culprit|likely|hypothesis|my guess)\b/i
+const CHANGED_NOW = /`([\w.]{4,80})(?:\(\))?` (?:is |are )?(?:now|no longer)\b/g
+const REPLIES_READ = 60
+
+/**
+ * Old turns that only looked and talked, and old diagnoses that led to no change, hold mostly theories and options
+ * which later turns have settled. The first turn sets the scene.
+ */
+export function spentTalk({ steps, turnsAgo, hasTools }: Scene): (moment: Moment) => boolean {
+  const turnsWith = (test: (step: Step) => boolean) => new Set(steps.filter(test).map(({ ref }) => turnsAgo(ref)))
+  const changed = turnsWith((step) => changesBy(step).length > 0).add(turnsAgo(0))
+  const acted = turnsWith(({ role, commands }) => role === 'other' || !commands.every(onlyLooks))
+  return (moment) => {
+    const turn = turnsAgo(moment.ref)
+    if (!hasTools || turn <= SPENT_TURNS || changed.has(turn)) return false
+    return !acted.has(turn) || (moment.kind === 'remark' && DIAGNOSES.test(moment.text))
+  }
+}
+
+/** For a reference, the names of which a later reply says that they "now" or "no longer" do something. */
+export function namesChangedAfter({ moments }: Scene): (ref: number) => string[] {
+  const changes = moments
+    .filter((moment) => moment.kind === 'remark')
+    .filter(({ role }) => role === 'reply')
+    .slice(-REPLIES_READ)
+    .flatMap(({ text, ref }) => [...text.slice(0, 4000).matchAll(CHANGED_NOW)].map(([, name = '']) => ({ name, ref })))
+  return (ref) => changes.filter((change) => change.ref > ref).map(({ name }) => name)
+}
