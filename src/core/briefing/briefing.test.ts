@@ -122,6 +122,14 @@ describe('a briefing', () => {
     expect(result.ledger.items).toContainEqual(expect.objectContaining({ kind: 'rule', text: 'Never push to main.' }))
   })
 
+  it('marks a claimed fix after which a check has failed', () => {
+    const claim = turn('Fix CI.', 'The root cause of the failures was a stale cache in `load.ts`.')
+    const rerun = (output: string, failed: boolean) =>
+      compacted([...chores(3), ...claim, user('Run it.'), shell('npm test', output, { failed })]).text
+    expect(rerun('1 failed', true)).toMatch(/Agent \(a check failed later, at \d+\): The root cause/)
+    expect(rerun('4 passed', false)).toContain('Agent: The root cause')
+  })
+
   it('favours the focus when room is short', () => {
     const script = [...chores(1), ...turn('Check the mailer.', 'The mailer retries on port 2525.'), ...audits(60)]
     expect(compacted(script, { budget: 600 }).text).not.toContain('port 2525')

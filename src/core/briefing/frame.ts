@@ -25,7 +25,13 @@ export function frameOf(scene: Scene, lastRef: number): Frame {
   const focus = [on ? excerpt(on, FOCUS_LENGTH) : [], not ? `not ${excerpt(not, FOCUS_LENGTH)}` : []].flat().join(', ')
   return {
     head: [briefingTitle(lastRef), PREAMBLE, ...(focus ? [`Focus: ${focus}`] : [])].join('\n'),
-    standing: [whoseMove(scene), progressOnList(scene) ?? [], checkToRerun(scene) ?? [], looseEnds(scene)]
+    standing: [
+      whoseMove(scene),
+      progressOnList(scene) ?? [],
+      checkToRerun(scene) ?? [],
+      lostResult(scene),
+      looseEnds(scene),
+    ]
       .flat()
       .join(' '),
     turnStart: scene.turnStart,
@@ -51,4 +57,11 @@ function whoseMove({ standing: { open, waiting }, inProgress, hasTail, tailStart
 function looseEnds({ fold: { work } }: Scene): string[] {
   const uncommitted = work.usesGit ? [...work.files.values()].filter((file) => work.isPending(file)).length : 0
   return uncommitted > 0 ? [`${plural(uncommitted, 'changed file')} with no commit seen.`] : []
+}
+
+function lostResult({ inProgress, hasTail, steps, fold }: Scene): string[] {
+  const last = steps.at(-1)
+  return inProgress && !hasTail && last?.outcome === 'none' && last.ref === fold.lastRef
+    ? [`Call [${last.ref}] has no result: check whether it ran.`]
+    : []
 }

@@ -1,14 +1,17 @@
 import { lengthOf, type Statement } from '../ledger/moment.js'
 import { classify } from '../speech/classify.js'
 import type { Passage } from '../speech/passages.js'
+import { isQuestion } from '../text/sentences.js'
 import { VALUE } from './draft.js'
 import type { Scene } from './scene.js'
+import { spentTalk } from './settled.js'
 
 /** The human's words fit easily up to this many characters for each token of the budget. */
 const CHARACTERS_PER_TOKEN = 2
 /** Of a long paste in a finished turn, only the lines that say what went wrong are worth keeping. */
 const TELLS_OF_TROUBLE = /error|fail|fatal|cannot|not found|invalid|panic|warn|\bno \w+ found/i
 const SHORT_MESSAGE = 400
+const SURELY_NO_RULE = 0.15
 const AMENDMENT = 0.4
 const LINE_HEAD = 24
 /** A message of more passages than this is mostly pasted, whatever its lines look like. */
@@ -39,6 +42,8 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
   // People make small talk in chats. What sounds like it to an agent is mostly a verdict on its work.
   const talkPenalty = scene.hasTools ? 0.15 : 0.55
 
+  const isSpent = spentTalk(scene)
+
   return (statement, isLive) => {
     const { passages } = statement
     const recency = scene.recency(statement.ref)
@@ -67,6 +72,9 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
       // A rule must not outlive the words that may have changed it.
       const amends = scene.fold.rules.amendments.has(passage) ? AMENDMENT : 0
       const standing = Math.min(1, standingAt(passages, index) + amends) * (CONCRETE.test(text) ? 1.25 : 1)
+      // A question that was answered long ago is of use only with its answer, which brings it along.
+      const isAnswered = passages.length <= 2 && isQuestion(text) && reading.question > 0.5 && standing < SURELY_NO_RULE
+      if (isAnswered && !statement.decides && isSpent(statement) && scene.emphasis(text) <= 1) return VALUE.filler / 2
       const substance = 1 - talkPenalty * reading.talk - 0.55 * reading.question - 0.6 * reading.pasted
       const bulk = passages.length - pastedSoFar > 2 * LONG_MESSAGE ? 0.6 : 1
       const brevity = Math.min(1.2, (80 / text.length) ** 0.1)

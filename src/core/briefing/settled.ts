@@ -1,4 +1,5 @@
-import type { Moment } from '../ledger/moment.js'
+import type { Moment, Remark } from '../ledger/moment.js'
+import { hasFailed } from '../work/checks.js'
 import { changesBy } from '../work/files.js'
 import { onlyLooks } from '../work/shell.js'
 import type { Step } from '../work/step.js'
@@ -7,6 +8,7 @@ import type { Scene } from './scene.js'
 const SPENT_TURNS = 8
 const DIAGNOSES = /\b(?:root cause|culprit|likely|hypothesis|my guess)\b/i
 const CHANGED_NOW = /`([\w.]{4,80})(?:\(\))?` (?:is |are )?(?:now|no longer)\b/g
+const EXPLAINS_FAILURE = /\b(?:root cause of|fix(?:es|ed)?|resolves?)\b[^.\n]{0,40}\bfail/i
 const REPLIES_READ = 60
 
 /**
@@ -32,4 +34,13 @@ export function namesChangedAfter({ moments }: Scene): (ref: number) => string[]
     .slice(-REPLIES_READ)
     .flatMap(({ text, ref }) => [...text.slice(0, 4000).matchAll(CHANGED_NOW)].map(([, name = '']) => ({ name, ref })))
   return (ref) => changes.filter((change) => change.ref > ref).map(({ name }) => name)
+}
+
+/** Marks a recent reply that named the cause of failures, where a check has failed since and has not passed. */
+export function unprovenFixes({ fold, turnsAgo }: Scene): (remark: Remark) => string | undefined {
+  const check = fold.work.facts.list('Check').findLast(hasFailed)
+  return ({ role, ref, text }) =>
+    check && role === 'reply' && ref < check.ref && turnsAgo(ref) <= SPENT_TURNS && EXPLAINS_FAILURE.test(text)
+      ? `a check failed later, at ${check.ref}`
+      : undefined
 }

@@ -8,7 +8,7 @@ import { type Draft, type Segment, VALUE } from './draft.js'
 import { overturnedTurns } from './overturned.js'
 import { draftProse, type ProseOptions } from './prose.js'
 import { isReply, type Scene } from './scene.js'
-import { namesChangedAfter, spentTalk } from './settled.js'
+import { namesChangedAfter, spentTalk, unprovenFixes } from './settled.js'
 import { explanationOf } from './state.js'
 import { NO_REQUEST, type Request, StatementDrafter } from './statements.js'
 import { draftStep, isWorthShowing, type StepPlace } from './steps.js'
@@ -79,6 +79,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   )
   const overturned = overturnedTurns(scene)
   const isSpent = spentTalk(scene)
+  const unproven = unprovenFixes(scene)
   const changedAfter = namesChangedAfter(scene)
   let request = NO_REQUEST
   let rejected: Segment[] = []
@@ -96,7 +97,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
         length: lengths.get(moment),
         request,
         isLatest: moment === lastRemark,
-        overturned: overturned.get(scene.turnsAgo(moment.ref)),
+        overturned: overturned.get(scene.turnsAgo(moment.ref)) ?? unproven(moment),
         isSpent: isSpent(moment),
         outdated: changedAfter(moment.ref),
         isSettled: next?.kind === 'statement' && next.decides,
