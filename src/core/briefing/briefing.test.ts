@@ -62,7 +62,7 @@ describe('a briefing', () => {
       say("You're right, it is off."),
       ...chores(2),
     ]
-    expect(section(compacted(script), 'History')).toMatch(/Agent \(disputed at \d+\): Yes, the cache is on/)
+    expect(section(compacted(script), 'History')).toMatch(/Agent \(challenged at \d+\): Yes, the cache is on/)
   })
 
   it('says which function the last edit fell in, and shows a small document as it now is', () => {

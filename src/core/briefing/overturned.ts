@@ -29,7 +29,7 @@ export function overturnedTurns({ moments, steps, turnsAgo, fold }: Scene): Map<
     if (moment.kind !== 'remark' || objection?.kind !== 'statement' || reply?.kind !== 'remark') continue
     // Work that was done stays done, whatever the human found missing from it.
     if (admitsError(moment.text) && !changes.has(turnsAgo(reply.ref)))
-      turns.set(turnsAgo(reply.ref), `disputed at ${objection.ref}`)
+      turns.set(turnsAgo(reply.ref), `challenged at ${objection.ref}`)
   }
   for (const ref of fold.steering.disputed) turns.set(turnsAgo(ref), 'the user called this wrong')
   return turns
