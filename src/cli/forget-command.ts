@@ -5,9 +5,9 @@ import { printLines } from './print.js'
 export function addForgetCommand(program: Command): void {
   program
     .command('forget')
-    .description('erase a stored conversation, or one entry, and all that was derived from it')
+    .description('erase a stored conversation, an entry or a control, and all that was derived from it')
     .argument('<id>', 'its id, or the start of it')
-    .argument('[ref]', 'erase only the entry at this reference')
+    .argument('[ref]', 'erase only the entry and controls at this reference, or a pin or added rule, such as pin-4')
     .addHelpText('after', "\nThis cannot be undone. An agent's own transcript is left as it is.")
     .action(run)
 }
@@ -21,6 +21,11 @@ async function run(idOrPrefix: string, ref: string | undefined): Promise<void> {
     if (ref === undefined) {
       await forgetConversation(store, id)
       return printLines([`Forgot ${id}.`])
+    }
+    if (/^[a-z]+-\d/.test(ref)) {
+      const { forgetItem } = await import('../service/forget-item.js')
+      const { isReused } = await forgetItem(store, id, ref)
+      return printLines([`Forgot ${ref} of ${id}.${isReused ? ' Another item has that id too, and is kept.' : ''}`])
     }
     const refs = await forgetEntry(store, id, referenceOf(ref))
     const named = refs.map((each) => `[${each}]`).join(' ')

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { ROOT, scratchFolder, threadkeep } from '../../test/support/command.js'
@@ -23,6 +23,14 @@ it('creates no data folder to compact a file or to read', () => {
   expect(threadkeep(home, ['compact', EXAMPLE]).status).toBe(0)
   expect(threadkeep(home, ['list']).stdout).toContain('No conversation is stored yet')
   expect(existsSync(join(home, 'data'))).toBe(false)
+})
+
+it('does not take a data folder that it cannot read for an empty one', () => {
+  const home = scratchFolder()
+  // Unlike a missing permission, this stops root too.
+  symlinkSync('data', join(home, 'data'))
+  for (const args of [['list'], ['search', 'refund', '--all']])
+    expect(threadkeep(home, args)).toMatchObject({ status: 2, stderr: expect.stringContaining('Cannot read') })
 })
 
 it('lists, shows, searches, recalls and exports', async () => {

@@ -1,5 +1,5 @@
-import { appendFile, readdir, readFile, rm, rmdir } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { access, appendFile, constants, readdir, readFile, rmdir, unlink } from 'node:fs/promises'
+import { dirname, join, resolve, sep } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../core/input-error.js'
 import { dataFolder, fileNameOf, PRIVATE_FILE, privateFolder, sessionsFolder } from './home.js'
@@ -7,11 +7,13 @@ import { dataFolder, fileNameOf, PRIVATE_FILE, privateFolder, sessionsFolder } f
 export const FILES = { document: 'LIVE-COMPRESSION.md', state: 'phoenix-state.json', trustLog: 'TRUST-ERROR-LOG.md' }
 export const DAILY_SYNTHESIS = 'DAILY-SYNTHESIS.md'
 
+const causeOf = (code = 'unknown error') => (code === 'EACCES' ? 'permission denied' : code)
+
 /** Reports a failure of the file system in the user's terms, unless its code is among `expected`. */
 export const cannot =
   (action: string, path: string, expected: string[] = []) =>
   ({ code = 'unknown error' }: NodeJS.ErrnoException): undefined => {
-    if (!expected.includes(code)) throw new InputError(`Cannot ${action} ${path} (${code}).`)
+    if (!expected.includes(code)) throw new InputError(`Cannot ${action} ${path} (${causeOf(code)}).`)
   }
 
 export const NOT_THERE = ['ENOENT', 'ENOTDIR']
@@ -29,9 +31,11 @@ export async function writePrivately(path: string, text: string): Promise<void> 
 const listOfFolders = (home = dataFolder()) => join(home, 'out-folders.jsonl')
 
 /** Every folder that documents were ever written under. */
-export async function documentFolders(home = dataFolder()): Promise<string[]> {
-  const lines = (await readIfThere(listOfFolders(home)))?.split('\n') ?? []
-  const listed = lines.flatMap((line): string[] => {
+export const documentFolders = async (home = dataFolder()): Promise<string[]> =>
+  foldersIn(await readIfThere(listOfFolders(home)), home)
+
+function foldersIn(list: string | undefined, home: string): string[] {
+  const listed = (list?.split('\n') ?? []).flatMap((line): string[] => {
     try {
       return [String(JSON.parse(line))]
     } catch {
@@ -45,6 +49,8 @@ export async function documentFolders(home = dataFolder()): Promise<string[]> {
 export async function useDocumentFolder(out: string | undefined): Promise<string> {
   const folder = out === undefined ? dataFolder() : resolve(out)
   if (!(await documentFolders()).includes(folder)) {
+    // Nothing will be written in such a folder, and on record it would trouble every later `forget`.
+    await access(privateFolder(folder), constants.W_OK | constants.X_OK).catch(cannot('write in', folder))
     privateFolder(dataFolder())
     // Appending loses no other writer's line, and the break in front ends one that was half written.
     await appendFile(listOfFolders(), `\n${JSON.stringify(folder)}`, { mode: PRIVATE_FILE }).catch(
@@ -54,22 +60,35 @@ export async function useDocumentFolder(out: string | undefined): Promise<string
   return folder
 }
 
-/** Deletes a conversation's documents, and the shared ones that may quote it, wherever any were written. */
-export async function removeLiveDocuments(id: string, home = dataFolder()): Promise<void> {
-  for (const folder of await documentFolders(home)) {
-    const own = join(sessionsFolder(folder), fileNameOf(id))
-    await removeFiles(own, Object.values(FILES))
-    await removeFiles(sessionsFolder(folder), [FILES.document])
+/**
+ * Deletes these conversations' documents, and the shared ones that may quote them, wherever any were written.
+ * A failure stops nothing: it returns the paths that it could not clean, each with its cause.
+ */
+export async function removeLiveDocuments(ids: readonly string[], home = dataFolder()): Promise<string[]> {
+  const failures = new Map<string, string>()
+  const noting =
+    (path: string) =>
+    ({ code }: NodeJS.ErrnoException): undefined => {
+      const isKnown = [...failures.keys()].some((failed) => path.startsWith(failed + sep))
+      if (!isKnown && !NOT_THERE.includes(code ?? '')) failures.set(path, causeOf(code))
+    }
+  /** With the numbered copies that a writer leaves when it is killed. */
+  async function removeFiles(folder: string, names: string[]): Promise<void> {
+    // A folder that cannot be listed may still let a file be deleted by name.
+    for (const name of (await readdir(folder).catch(noting(folder))) ?? names) {
+      const path = join(folder, name)
+      if (names.includes(name.replace(/\.\d+$/, ''))) await unlink(path).catch(noting(path))
+    }
+  }
+  const list = await readFile(listOfFolders(home), 'utf8').catch(noting(listOfFolders(home)))
+  for (const folder of foldersIn(list, home)) {
     await removeFiles(folder, [DAILY_SYNTHESIS])
-    // In a vault, the user may have put notes of their own beside the documents.
-    await rmdir(own).catch(cannot('delete', own, [...NOT_THERE, 'ENOTEMPTY', 'EEXIST']))
+    await removeFiles(sessionsFolder(folder), [FILES.document])
+    for (const own of ids.map((id) => join(sessionsFolder(folder), fileNameOf(id)))) {
+      await removeFiles(own, Object.values(FILES))
+      // In a vault, the user may have put notes of their own beside the documents.
+      await rmdir(own).catch(() => {})
+    }
   }
-}
-
-/** With the numbered copies that a writer leaves when it is killed. */
-async function removeFiles(folder: string, names: string[]): Promise<void> {
-  for (const name of (await readdir(folder).catch(cannot('read', folder, NOT_THERE))) ?? []) {
-    const path = join(folder, name)
-    if (names.includes(name.replace(/\.\d+$/, ''))) await rm(path).catch(cannot('delete', path, NOT_THERE))
-  }
+  return [...failures].map(([path, cause]) => `${path} (${cause})`)
 }

@@ -82,7 +82,7 @@ describe('live documents', () => {
     const documents = [await write('shop'), await write('shop', { out }), await writeDailySynthesis(store, { out })]
     const note = join(out, 'sessions', 'shop', 'mine.md')
     writeFileSync(note, 'mine')
-    await removeLiveDocuments('shop')
+    await removeLiveDocuments(['shop'])
     expect(documents.filter(({ document }) => existsSync(document))).toEqual([])
     expect(readdirSync(join(data, 'sessions'))).toEqual([])
     expect(readdirSync(join(out, 'sessions'), { recursive: true })).toEqual(['shop', join('shop', 'mine.md')])

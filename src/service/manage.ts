@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { InputError } from '../core/input-error.js'
 import type { Store } from '../store/store.js'
-import { removeLiveDocuments } from './document-files.js'
+import { cannot, NOT_THERE, removeLiveDocuments } from './document-files.js'
 import { dataFolder, privateFolder, storeFile } from './home.js'
 import { readSettings } from './settings.js'
 import { requireConversation } from './stored.js'
@@ -17,7 +18,10 @@ export interface OpenOptions {
 /** The user's own store. The database's modules are loaded only here. */
 export async function openUserStore({ home = dataFolder(), readOnly = false }: OpenOptions = {}): Promise<Store> {
   const { openStore } = await import('../store/open.js')
-  if (readOnly) return openStore(existsSync(storeFile(home)) ? storeFile(home) : ':memory:')
+  if (readOnly) {
+    const file = storeFile(home)
+    return openStore((await stat(file).catch(cannot('read', file, NOT_THERE))) ? file : ':memory:')
+  }
   const { retentionDays } = readSettings(home)
   const store = await openStore(storeFile(privateFolder(home)))
   try {
@@ -41,26 +45,32 @@ export async function applyRetention(
   if (retentionDays === undefined) return []
   const idleSince = new Date(Math.max(0, now - retentionDays * DAY_MS)).toISOString()
   const forgotten: string[] = []
-  for (const { id, updatedAt } of await store.list()) {
-    if (updatedAt >= idleSince || !(await store.forget(id, idleSince))) continue
-    await removeLiveDocuments(id, home)
-    forgotten.push(id)
-  }
-  if (forgotten.length > 0) await store.scrub()
+  for (const { id, updatedAt } of await store.list())
+    if (updatedAt < idleSince && (await store.forget(id, idleSince))) forgotten.push(id)
+  if (forgotten.length > 0) await cleanUp(store, 'What was idle for longer than retentionDays', forgotten, home)
   return forgotten
 }
 
 export async function forgetConversation(store: Store, id: string, home = dataFolder()): Promise<void> {
   if (!(await store.isForgotten(id))) await requireConversation(store, id)
   await store.forget(id)
-  await removeLiveDocuments(id, home)
-  await store.scrub()
+  await cleanUp(store, `The conversation "${id}"`, [id], home)
 }
 
 /** Returns the references that went. */
 export async function forgetEntry(store: Store, id: string, ref: number, home = dataFolder()): Promise<number[]> {
-  const refs = await store.forgetEntry(id, ref)
-  await removeLiveDocuments(id, home)
-  await store.scrub()
+  const { refs, conversations } = await store.forgetEntry(id, ref)
+  await cleanUp(store, `Entry ${ref} of "${id}"`, conversations, home)
   return refs
+}
+
+/** Removes the copies of `what`, which has left the store's tables. It does all that it can before it fails. */
+export async function cleanUp(store: Store, what: string, ids: readonly string[], home = dataFolder()): Promise<void> {
+  const paths = await removeLiveDocuments(ids, home)
+  const problems = paths.length > 0 ? [`Documents that quote it may remain in: ${paths.join(', ')}.`] : []
+  await store.scrub().catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error
+    problems.push(`Its bytes may remain until the next forget. ${error.message}`)
+  })
+  if (problems.length > 0) throw new InputError(`${what} was erased from the store. ${problems.join(' ')}`)
 }

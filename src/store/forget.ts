@@ -1,15 +1,14 @@
-import type { Control } from '../core/conversation/control.js'
 import { InputError } from '../core/input-error.js'
 import type { Draft } from '../formats/draft.js'
 import { blankRecord, forgottenDigest } from './blank.js'
-import { raiseProjectRevisions } from './controls.js'
 import { changing, selectConversation, updateConversation } from './conversations.js'
 import { digestOf } from './digest.js'
 import type { Engine } from './engines/engine.js'
-import { quoting } from './quotes.js'
+import { eraseControls } from './forget-controls.js'
+import { copying, quoting } from './quotes.js'
 import { locate } from './records.js'
 import { indexEntries } from './search.js'
-import type { LogRecord } from './store.js'
+import type { Erased, LogRecord } from './store.js'
 import { type ConversationRow, fromJson, optionalText, type Queries, toJson } from './tables.js'
 import { entryText } from './terms.js'
 
@@ -27,22 +26,24 @@ export function forgetConversation(engine: Engine, id: string, ifIdleSince?: str
   })
 }
 
-export function forgetEntry(engine: Engine, id: string, ref: number): Promise<number[]> {
+export function forgetEntry(engine: Engine, id: string, ref: number): Promise<Erased & { refs: number[] }> {
   return changing(engine, id, async (trx, row) => {
     const found = await locate(trx, id, ref)
     if (!found) throw new InputError(`The conversation "${id}" has no reference ${ref}.`)
     const gone = found.record.entries.filter((entry) => entry.ref === ref || found.record.message !== undefined)
     await blankStored(engine, trx, row, found, gone)
     await blankCopies(engine, trx, row, gone)
-    await removeQuotes(trx, row, gone)
-    await trx.deleteFrom('threads').where('conversation', '=', id).execute()
+    const refs = gone.flatMap((entry) => entry.ref ?? [])
+    const isQuote = quoting(gone.map(entryText))
+    if (isQuote(optionalText(row.title))) await updateConversation(trx, id).set({ title: null }).execute()
     // A reader's cursor may hold text that it has read.
-    await updateConversation(trx, id)
-      .set({ cursor: null, revision: row.revision + 1 })
-      .execute()
-    return gone.flatMap((entry) => entry.ref ?? [])
+    await updateConversation(trx, id).set({ cursor: null }).execute()
+    return { refs, ...(await eraseControls(trx, row, isQuote, refs)) }
   })
 }
+
+export const forgetControl = (engine: Engine, id: string, text: string): Promise<Erased> =>
+  changing(engine, id, (trx, row) => eraseControls(trx, row, copying([text])))
 
 /** The record's digest stays, so that its transcript still compares equal. */
 async function blankStored(
@@ -93,28 +94,3 @@ async function blankCopies(engine: Engine, trx: Queries, row: ConversationRow, g
     if (copies.length > 0) await blankStored(engine, trx, row, { id, position, record }, copies)
   }
 }
-
-async function removeQuotes(
-  trx: Queries,
-  { id, title, folder }: ConversationRow,
-  gone: readonly Draft[],
-): Promise<void> {
-  const isQuote = quoting(gone.map(entryText))
-  if (isQuote(optionalText(title))) await updateConversation(trx, id).set({ title: null }).execute()
-  for (const row of await trx.selectFrom('controls').selectAll().where('conversation', '=', id).execute()) {
-    const control = fromJson<Control>(row.body)
-    const isPinned = 'ref' in control && gone.some(({ ref }) => ref === control.ref)
-    if (isPinned || wordsIn(control).some(isQuote)) await trx.deleteFrom('controls').where('id', '=', row.id).execute()
-  }
-  if (folder === null) return
-  for (const rule of await trx.selectFrom('project_rules').selectAll().where('folder', '=', folder).execute()) {
-    if (!isQuote(fromJson<string>(rule.text))) continue
-    await trx.deleteFrom('project_rules').where('id', '=', rule.id).execute()
-    await raiseProjectRevisions(trx, folder)
-  }
-}
-
-const wordsIn = (control: Control): (string | undefined)[] =>
-  control.action === 'redirect'
-    ? [control.on, control.not]
-    : ['text' in control ? control.text : undefined, 'item' in control ? control.item.text : undefined]

@@ -6,7 +6,7 @@ import { conversations } from './conversations.js'
 import type { Engine } from './engines/engine.js'
 import { postgresEngine } from './engines/postgres.js'
 import { sqliteEngine } from './engines/sqlite.js'
-import { forgetConversation, forgetEntry } from './forget.js'
+import { forgetControl, forgetConversation, forgetEntry } from './forget.js'
 import { migrate } from './migrate.js'
 import { records } from './records.js'
 import { search } from './search.js'
@@ -37,6 +37,7 @@ export async function storeOn(engine: Engine): Promise<Store> {
     search: (query, range) => search(engine, query, range),
     forget: (id, ifIdleSince) => forgetConversation(engine, id, ifIdleSince),
     forgetEntry: (id, ref) => forgetEntry(engine, id, ref),
+    forgetControl: (id, text) => forgetControl(engine, id, text),
     scrub: engine.scrub,
     close,
   }

@@ -15,3 +15,13 @@ export function quoting(originals: readonly string[]): (text: string | undefined
     return sources.some((source) => holds(plain(text), source) || excerpts.some((excerpt) => holds(source, excerpt)))
   }
 }
+
+/** A stricter test: whether a text is one of these, whole or cut short. */
+export function copying(originals: readonly string[]): (text: string | undefined) => boolean {
+  const sources = originals.map((text) => plain(redact(text)))
+  return (text = '') => {
+    const copy = plain(redact(text))
+    const start = copy.length > SHORTEST_QUOTE && copy.endsWith('…') ? copy.slice(0, -1) : undefined
+    return sources.some((source) => source === copy || (start !== undefined && source.startsWith(start)))
+  }
+}

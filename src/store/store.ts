@@ -48,7 +48,7 @@ export interface CompactionRecord {
   /** It stands for this many records, and attaches to the last of them. */
   length: number
   lastRef: number
-  /** `superseded` by a later one; `off-path` on a branch that was left; `forgotten` with an entry that it may quote. */
+  /** `superseded` by a later one; `off-path` on a branch that was left; `forgotten` with an entry or control that it may quote. */
   state: 'in-use' | 'superseded' | 'undone' | 'off-path' | 'forgotten'
   receipt: Receipt
 }
@@ -78,6 +78,11 @@ export interface RegisteredThread {
   name: string
   status: string
   lastTouched?: string
+}
+
+export interface Erased {
+  /** Those whose documents may quote it: its own, and where a project rule went, the rest of the project. */
+  conversations: string[]
 }
 
 export interface Store {
@@ -118,7 +123,9 @@ export interface Store {
   /** Returns false if it is not there, or has been active since `ifIdleSince`. */
   forget(id: string, ifIdleSince?: string): Promise<boolean>
   /** Returns the references that went: this one, and those that share a provider's message with it. */
-  forgetEntry(id: string, ref: number): Promise<number[]>
+  forgetEntry(id: string, ref: number): Promise<Erased & { refs: number[] }>
+  /** Erases the controls and the project rule that have this text, and the controls that name them. */
+  forgetControl(id: string, text: string): Promise<Erased>
   isForgotten(id: string): Promise<boolean>
   /** Rewrites the database's files without what was forgotten. It costs what the whole store costs. */
   scrub(): Promise<void>

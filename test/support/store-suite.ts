@@ -129,10 +129,15 @@ export function storeSuite(open: () => Promise<Store>): void {
       const { store, read, found } = await holding('one', text)
       const digests = await store.digests('a')
       await store.describe('a', { title: 'My neighbour is…' })
-      await store.addControl('a', { action: 'add-rule', text: 'neighbour is called Zebulon', afterRef: 2 })
-      await store.addControl('a', { action: 'add-rule', text: 'Use tabs.', afterRef: 2 })
+      await store.addControl('a', {
+        action: 'add-rule',
+        text: 'neighbour is called Zebulon',
+        afterRef: 1,
+        time: '2999',
+      })
+      await store.addControl('a', { action: 'add-rule', text: 'Use tabs.', afterRef: 1 })
       for (const length of [1, 2]) await store.addCompaction('a', { length, messages: [], receipt }, 2)
-      expect(await store.forgetEntry('a', 2)).toEqual([2])
+      expect(await store.forgetEntry('a', 2)).toEqual({ refs: [2], conversations: ['a'] })
       await store.scrub()
       expect((await store.compactions('a')).map(({ state }) => state)).toEqual(['in-use', 'forgotten'])
       expect(await store.controls('a')).toMatchObject([{ text: 'Use tabs.' }])
@@ -142,6 +147,34 @@ export function storeSuite(open: () => Promise<Store>): void {
       expect(await store.digests('a')).toEqual(digests)
       expect(await found('zebulon')).toEqual([])
       expect((await store.find('a'))?.title).toBeUndefined()
+    })
+
+    it('takes the controls made at an entry, those that name them, and the compactions since', async () => {
+      const { store } = await holding('one', 'two', 'three')
+      await store.addControl('a', { action: 'add-rule', text, afterRef: 2 })
+      await store.addControl('a', { action: 'reword', item: { kind: 'rule', text }, text: 'Zeb', afterRef: 3 })
+      await store.addControl('a', { action: 'lift', item: { kind: 'rule', text: 'Zeb' }, afterRef: 3 })
+      await store.addControl('a', { action: 'pin', text: 'Kept', afterRef: 3 })
+      await store.addCompaction('a', { length: 1, messages: [text], receipt }, 4)
+      await store.forgetEntry('a', 2)
+      expect(await store.controls('a')).toMatchObject([{ text: 'Kept' }])
+      expect(await store.compactionInUse('a')).toBeUndefined()
+    })
+
+    it("takes a promoted rule out of the project's other conversations", async () => {
+      const { store } = await holding(text)
+      for (const id of ['a', 'b']) {
+        await store.create({ id, format: 'pi' })
+        await store.describe(id, { folder: '/shop' })
+      }
+      await store.append('b', [said('one')])
+      await store.setProjectRule('/shop', text, true)
+      for (const output of ['Before it', `Rules:\n- ${text}`])
+        await store.addCompaction('b', { length: 1, messages: [output], receipt }, 1)
+      await store.addControl('b', { action: 'lift', item: { kind: 'rule', text }, afterRef: 1, time: '2999' })
+      expect((await store.forgetEntry('a', 1)).conversations).toEqual(['a', 'b'])
+      expect((await store.compactions('b')).map(({ state }) => state)).toEqual(['in-use', 'forgotten'])
+      expect(await store.controls('b')).toEqual([])
     })
 
     it('takes a conversation, and refuses its transcript', async () => {

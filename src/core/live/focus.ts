@@ -13,6 +13,7 @@ import { describe, relativeTo } from '../work/describe.js'
 import type { LiveFocus, LiveItem } from './state-types.js'
 
 const GIST = { least: 70, most: 240 }
+const LEADS_IN = /[:：]$/
 const SHORT_REQUEST = 60
 const NARRATION_LENGTH = 300
 
@@ -20,13 +21,23 @@ const NARRATION_LENGTH = 300
 export function gistOf({ text }: Remark, { work, steering }: Fold): string {
   const { units } = outline(relativeTo(work.folder, redact(text.slice(0, 3000))))
   let gist = ''
-  for (const { kind, spans } of units) {
-    const words = spans
-      .map(({ text }, index) => text.replace(index < spans.length - 1 ? /^[-*] |[.,;:]$/g : /^[-*] /, ''))
-      .join('; ')
-    if (kind === 'code' || isPleasantry(words) || steering.isDropped(words)) continue
+  const lastProse = units.findLastIndex(({ kind }) => kind !== 'code')
+  for (const [place, { kind, spans }] of units.entries()) {
+    const words =
+      kind === 'code'
+        ? spans.map(({ text }) => text).join(' ')
+        : spans
+            .map(({ text }, index) => text.replace(index < spans.length - 1 ? /^[-*] |[.,;:]$/g : /^[-*] /, ''))
+            .join('; ')
+    // Code says less than prose, so it is shown only where the text would otherwise end on its lead-in.
+    if (
+      (kind === 'code' && (place < lastProse || !LEADS_IN.test(gist))) ||
+      isPleasantry(words) ||
+      steering.isDropped(words)
+    )
+      continue
     gist += spaceAfter(gist) + words
-    if (gist.length >= GIST.least && !/[:：]$/.test(gist)) break
+    if (gist.length >= GIST.least && !LEADS_IN.test(gist)) break
   }
   return excerpt(gist, GIST.most)
 }
@@ -57,13 +68,17 @@ export function focusOf(fold: Fold, turns: readonly Turn[], threads: Thread[], r
   const goesOn = last?.kind === 'remark' && last.role === 'working' && isNarration(last)
   const isOver = last && !goesOn && (last === turn.reply || last.ref <= (fold.dialogue.turnEnds.at(-1) ?? 0))
   const item = requests.findLast(({ refs }) => refs[0] === request.ref)
+  const isWithdrawn = item?.state === 'cancelled' && !requests.some(({ state }) => state === 'open')
   const remark = moments.findLast((moment) => moment.kind === 'remark')
   const call = last?.kind === 'step' ? last : undefined
   const outcome = call?.outcome === 'none' ? 'no result yet' : call?.outcome
   return {
-    turn: isOver || call?.outcome === 'rejected' || (last?.kind === 'remark' && last.cutOff) ? 'human' : 'agent',
+    turn:
+      isOver || isWithdrawn || call?.outcome === 'rejected' || (last?.kind === 'remark' && last.cutOff)
+        ? 'human'
+        : 'agent',
     thread: threads.findLast((thread) => covers(thread, request.ref))?.id,
-    request: item && goesOn ? { ...item, state: 'open' } : item,
+    request: item && goesOn && !isWithdrawn ? { ...item, state: 'open' } : item,
     answers: contextOf(request, turns.at(-2), fold),
     agentSaid: (remark && gistOf(remark, fold)) || undefined,
     lastCall: call && `${describe(call, folder, 90)} (${outcome})`,

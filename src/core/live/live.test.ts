@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest'
 import schema from '../../../schema/phoenix-state.schema.json' with { type: 'json' }
 import { call, type Script, say, scripts, shell, user } from '../../../test/support/histories/index.js'
 import { edit, task, timedEntries, timedFold } from '../../../test/support/live.js'
+import { type Correction, controlFor } from '../ledger/correction.js'
 import { Fold } from '../ledger/fold.js'
 import { renderDocument } from './document.js'
 import { liveStateOf } from './live-state.js'
@@ -67,7 +68,23 @@ describe('the live document', () => {
     const chat = ['one', 'two', 'three'].flatMap((word) => [user(`Spell ${word}.`), say(`${word}.`)])
     const document = renderDocument(stateOf([...SESSION, say('Stopped here.'), ...chat]))
     expect(document).toContain('perhaps over: 1 todo, 1 failure')
-    expect(document).not.toContain('**Failing:**')
+    expect(document).not.toMatch(/Failing:|open goal/)
+  })
+
+  it('shows the code that a reply leads in to', () => {
+    const { focus } = stateOf([user('How do I turn it on?'), say('In `app.json`:\n\n```json\n{\n  "on": true\n}\n```')])
+    expect(focus.agentSaid).toBe('In `app.json`: { "on": true }')
+  })
+
+  it("follows the human's corrections in the seed and the next move", () => {
+    const corrected = (script: Script, correction: Correction) =>
+      liveStateOf(timedFold(script, [controlFor(correction, timedFold(script), [])]), { id: 'shop' })
+    const script = SESSION.slice(0, 3)
+    const id = stateOf(script).insights.items[0]?.id ?? ''
+    const { seed } = corrected(script, { action: 'reword', id, text: 'It was the cache' })
+    expect(seed).toContain("Finding, in the user's words: It was the cache")
+    const asked = [user('Rename the tax module.'), edit('src/tax.ts')]
+    expect(corrected(asked, { action: 'drop', id: 'request-1' }).focus.turn).toBe('human')
   })
 
   it('shows no secret', () => {

@@ -26,8 +26,11 @@ const withReason = ({ text, reason }: LiveItem) => short(text) + (reason ? ` (${
 
 /** In the order in which they get room. A rule is whole or left out: half of one may say the opposite. */
 function partsOf(state: Source): Part[] {
-  const owed = state.goals.items.filter(({ id }) => id !== state.focus.request?.id)
-  const goals = owed.filter(({ idleTurns }) => idleTurns === undefined).slice(0, 6)
+  // An idle goal is perhaps over, so it is not counted as open.
+  const owed = state.goals.items.filter(
+    ({ id, idleTurns }) => id !== state.focus.request?.id && idleTurns === undefined,
+  )
+  const goals = owed.slice(0, 6)
   return [
     {
       noun: 'rule',
@@ -53,7 +56,13 @@ function partsOf(state: Source): Part[] {
       most: [3, 90],
       line: (item) => `Decided by the ${item.origin === 'human' ? 'user' : 'agent'}: ${short(item.text)}`,
     },
-    { noun: 'insight', listing: state.insights, most: [2, 80], line: ({ text }) => `Agent found: ${short(text)}` },
+    {
+      noun: 'insight',
+      listing: state.insights,
+      most: [2, 80],
+      line: ({ origin, text }) =>
+        `${origin === 'human' ? "Finding, in the user's words" : 'Agent found'}: ${short(text)}`,
+    },
     { noun: 'rejected path', listing: state.rejected, most: [2, 50], line: (item) => `Not taken: ${withReason(item)}` },
     { noun: 'formula', listing: state.formulas, most: [2, 40], line: ({ text }) => `Formula: ${short(text)}` },
     {

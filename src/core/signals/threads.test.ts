@@ -20,6 +20,11 @@ describe('threads', () => {
     ])
   })
 
+  it('prefers a name with more than one topic word', () => {
+    const request = 'do we need a new policy? the registry cache has an offline mode'
+    expect(threadsIn(task(request, [], 'No new policy is needed.'))[0]?.name).toMatch(/^the registry cache/)
+  })
+
   it('keeps follow-ups, chores and a passing question in their thread', () => {
     const aside = [user('Which port does the staging proxy listen on?'), say('Port 8443.')]
     const script = [...REFUNDS, ...task('yes, do that', ['src/tax.ts']), ...aside, ...task('commit and push', [])]

@@ -1,4 +1,6 @@
 import { excerpt } from '../text/excerpt.js'
+import { contentWords, coverage } from '../text/words.js'
+import type { Fact } from './facts.js'
 import { type ChangedFile, isInside, isSettled, resolvePath, withFolders } from './files.js'
 import { type Command, gitArguments, operands } from './shell.js'
 import { programOutput, type Step } from './step.js'
@@ -18,6 +20,7 @@ const PR_STATES: Record<string, string> = {
 }
 const COMMITS_KEPT = 40
 export const UNPUSHED = 'no push seen'
+const DETACHED = 'detached'
 const UNDONE = 'undone by a reset'
 
 interface Run {
@@ -105,17 +108,35 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
       if (file.change === 'deleted' && file.path.endsWith(`/${name}`)) work.files.delete(file.path)
   }
   const given = args[args.findIndex((arg) => /^(?:-[a-z]*m|--message)$/.test(arg)) + 1] ?? ''
-  const message = reported?.[3] ?? given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0] ?? ''
-  const amended = args.includes('--amend') ? work.facts.list('Commit').at(-1) : undefined
-  if (amended) work.facts.delete(amended)
-  const subject =
-    excerpt(`${reported?.[2] ?? ''} ${message.startsWith('-') ? '' : message}`, 130) || (amended?.subject ?? 'made')
+  const message =
+    reported?.[3] ?? (given.startsWith('-') ? '' : given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0]) ?? ''
   const branch = reported?.[1] ?? work.facts.get('Branch')?.subject
+  const amended = args.includes('--amend') ? amendedCommit(work, message, branch) : undefined
+  if (amended) work.facts.delete(amended)
+  const subject = excerpt(`${reported?.[2] ?? ''} ${message}`, 130) || (amended?.subject ?? 'made')
   const size = /^ (\d+ files? changed)/m.exec(run.output.slice(reported?.index ?? run.output.length))?.[1]
   work.facts.set({ topic: 'Commit', subject, state: UNPUSHED, lines: size ? [size] : [], ref: step.ref })
   work.facts.keepNewest('Commit', COMMITS_KEPT)
-  if (branch) work.commitBranches.set(subject, branch)
-  if (reported && branch && branch !== 'detached' && isOurs(run)) work.setBranch(branch, step.ref)
+  // A rebase detaches the head, and then puts the amended commit back on its branch.
+  const home = branch === DETACHED && amended ? work.commitBranches.get(amended.subject) : branch
+  if (home) work.commitBranches.set(subject, home)
+  if (reported && branch && branch !== DETACHED && isOurs(run)) work.setBranch(branch, step.ref)
+}
+
+/** The branch's last commit that no reset undid. One from before the branch, or in a rebase, is known by its message. */
+function amendedCommit({ facts, commitBranches }: Work, message: string, branch: string | undefined): Fact | undefined {
+  const standing = facts.list('Commit').filter(({ state }) => state !== UNDONE)
+  const words = contentWords(message)
+  const likeness = ({ subject }: Fact) => (words.size === 0 ? 1 : coverage(words, contentWords(subject)))
+  return (
+    standing.findLast(
+      ({ subject }) => branch !== DETACHED && [undefined, branch].includes(commitBranches.get(subject)),
+    ) ??
+    standing
+      .filter((commit) => likeness(commit) > 0.5)
+      .sort((a, b) => likeness(a) - likeness(b))
+      .at(-1)
+  )
 }
 
 const commitsOnBranch = ({ facts, commitBranches }: Work) =>

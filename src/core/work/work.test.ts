@@ -35,6 +35,23 @@ describe('git', () => {
     )
   })
 
+  it('lists an amended commit once, past a reset and on a new branch', () => {
+    const state = stateAfter(
+      commit,
+      shell('git checkout -b next && git commit -am Docs', '[next 2b3c4d5] Docs'),
+      shell('git reset --soft HEAD~1 && git commit --amend --no-edit', '[next 3c4d5e6] Fix a'),
+    )
+    expect(state).toContain('3c4d5e6 Fix a')
+    expect(state).not.toContain('1a2b3c4')
+  })
+
+  it('knows which commit a rebase stopped to amend', () => {
+    const later = shell('git commit -am Docs', '[topic 2b3c4d5] Docs')
+    const state = stateAfter(commit, later, shell('git commit --amend --no-edit', '[detached HEAD 3c4d5e6] Fix a'))
+    expect(state).toContain('2b3c4d5')
+    expect(state).not.toContain('1a2b3c4')
+  })
+
   it('takes no failed commit or push for done', () => {
     expect(stateAfter(edit('a.ts'), failing('git commit -am Fix', 'husky: hook failed'))).toMatch(
       /^(?![\s\S]*Commit \()[\s\S]*Changed \(no commit seen\): a\.ts/,

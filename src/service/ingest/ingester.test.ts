@@ -112,6 +112,12 @@ describe.each(LINES_HOSTS)('a %s transcript', (host) => {
 })
 
 describe('ingest', () => {
+  it('takes no title from a bare command or a greeting', async () => {
+    write(claude(prompt('/mode'), prompt('hi there'), prompt('Rename the tax module.')))
+    await ingester.sync()
+    expect(await store.list()).toMatchObject([{ title: 'Rename the tax module.' }])
+  })
+
   it('names a conversation, and redacts its title', async () => {
     write(claude(prompt(`Deploy with ghp_${'a1B2'.repeat(9)}`)))
     await ingester.sync()

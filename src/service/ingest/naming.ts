@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { basename } from 'node:path'
 import { redact } from '../../core/secrets/redact.js'
 import { clip, oneLine } from '../../core/text/clip.js'
+import { contentWords } from '../../core/text/words.js'
 import type { ConversationInfo, LogRecord } from '../../store/store.js'
 import type { Reading } from './feed.js'
 
@@ -27,10 +28,13 @@ export function describe({ about }: Reading, records: readonly LogRecord[], know
     if (folder && title) break
     for (const entry of entries) {
       if (entry.kind === 'place') folder ||= entry.folder
-      if (entry.kind === 'human') title ||= titleOf(entry.text)
+      if (entry.kind === 'human' && saysSomething(entry.text)) title ||= titleOf(entry.text)
     }
   }
   return { folder, title: about.title ? titleOf(about.title) : title }
 }
+
+/** A greeting, a "continue" or a bare slash command does not tell one conversation from another. */
+const saysSomething = (text: string) => contentWords(text.slice(0, 1000).replace(/^\s*\/[\w:-]+(?=\s|$)/, '')).size > 1
 
 const titleOf = (text: string): string | undefined => clip(oneLine(redact(text)), TITLE_LENGTH) || undefined

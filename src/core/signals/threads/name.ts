@@ -11,17 +11,22 @@ const FILLER =
 const NAME_LENGTH = 64
 /** A name is taken from this many turns, and stays the same after them. */
 const NAMING_TURNS = 4
-/** How much the first request is favoured, and one that leans on its context is not. */
-const FACTOR = { first: 3, leaning: 0.4 }
+/** How much the first request is favoured, and one that leans on its context or has a lone topic word is not. */
+const FACTOR = { first: 3, leaning: 0.4, vague: 0.3 }
+
+/** "fast/slow/offline" may be a list and no path, and is short enough to keep. */
+const withoutPaths = (text: string) =>
+  text.replace(/\S+/g, (word) => (/^[a-z]{1,8}(?:\/[a-z]{1,8}){2}$/.test(word) ? word : withoutFolders(word)))
 
 const candidatesIn = remembered((request: Statement) =>
   spoken(request).map(({ text, reading }, index) => {
     const name = excerpt(
-      withoutFolders(text.replace(LINK, '$1').replace(MARKER, '').replace(FILLER, '')).replace(/[.!:。]{1,3}$/, ''),
+      withoutPaths(text.replace(LINK, '$1').replace(MARKER, '').replace(FILLER, '')).replace(/[.!:。]{1,3}$/, ''),
       NAME_LENGTH,
     )
     const asks = 1 + reading.request - 0.5 * (reading.talk + reading.pasted)
-    return { name, words: topicWords(name), worth: asks / (1 + index / 2) }
+    const words = topicWords(name)
+    return { name, words, worth: (asks * (words.size < 2 ? FACTOR.vague : 1)) / (1 + index / 2) }
   }),
 )
 
