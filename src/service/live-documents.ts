@@ -18,6 +18,8 @@ export interface LiveDocumentOptions {
   /** The tokens of the context in use, and the model that it is for. */
   contextTokens?: number
   model?: string
+  /** The host's, which goes ahead of the catalogue's. */
+  window?: number
   /** Default: the data folder. */
   out?: string
   /** It is the conversation last active. */
@@ -45,7 +47,7 @@ export async function writeLiveDocuments(
     title: info.title,
     updatedAt: info.updatedAt,
     contextTokens,
-    window: settings.window ?? (await catalogueWindow(options)),
+    window: settings.window ?? options.window ?? (await catalogueWindow(options)),
     budget: settings.budget,
     requiredChecks: settings.requiredChecks,
   })

@@ -10,6 +10,8 @@ export interface About {
   isSubagent?: boolean
   /** The size of the context at the last reply, as the host reported it. Absent after a compaction. */
   contextTokens?: number
+  /** The window that the host uses, where that may be less than the model's. */
+  window?: number
 }
 
 /** Reads a host's transcript a record at a time, and keeps none of the records. */

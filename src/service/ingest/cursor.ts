@@ -11,6 +11,7 @@ export interface Cursor {
   model?: string
   /** As the host reported them. */
   contextTokens?: number
+  window?: number
 }
 
 export const parseCursor = (text: string | undefined): Cursor => fields(parseJson(text ?? ''))

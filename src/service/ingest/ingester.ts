@@ -113,7 +113,7 @@ export class Ingester {
     const before = path.cursor.mark
     const isNews = ({ offset = Infinity }) => offset >= (before?.offset ?? 0) || this.feed.changeSince(before) === 'cut'
     const skipped = this.#skipped.filter(isNews)
-    const cursor = { stamp, mark, anchor, model, contextTokens: about.contextTokens }
+    const cursor = { stamp, mark, anchor, model, contextTokens: about.contextTokens, window: about.window }
     const added = this.#records.slice(from)
     const described = describe(reading, added, path.info)
     if (described.folder !== path.info.folder || described.title !== path.info.title)

@@ -11,5 +11,13 @@ export function publish(
   where: { out?: string; isLatest: boolean },
 ) {
   const contextTokens = cursor.contextTokens ?? live.estimatedTokens
-  return writeLiveDocuments({ store, info, fold: live.fold, contextTokens, model: cursor.model, ...where })
+  return writeLiveDocuments({
+    store,
+    info,
+    fold: live.fold,
+    contextTokens,
+    model: cursor.model,
+    window: cursor.window,
+    ...where,
+  })
 }

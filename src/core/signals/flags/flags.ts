@@ -6,7 +6,8 @@ import { hygieneGaps } from './hygiene.js'
 
 /** A flag is about the present: this turn and the two before it. */
 const RECENT_TURNS = 3
-const FULL = { medium: 0.8, high: 0.9 }
+/** Claude Code compacts from about 77% on. */
+const FULL = { medium: 0.75, high: 0.9 }
 const RANK = { high: 0, medium: 1, low: 2 }
 
 /** What the human should look at now, most severe first. */

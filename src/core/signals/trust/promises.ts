@@ -47,13 +47,13 @@ const pledgesIn = remembered((remark: Remark): Pledge[] => {
 const withdraws = (remark: Remark, { duty }: Pledge): boolean =>
   sentencesOf(remark).some((sentence) => duty.word.test(sentence) && (EXPLAINS.test(sentence) || isQuestion(sentence)))
 
-/** The verbs of work that cannot be done without a call. */
-const ACTS =
-  /^(?:(?:now|also|just|first|go ahead and) ){0,2}(?:add|apply|change|convert|create|delete|edit|fix|implement|migrate|move|patch|refactor|remove|rename|replace|revert|rewrite|run|set|update)\b(?! (?:\w+ )?aside| through| on\b)/i
+/** What can be promised and kept without a call: talking, waiting, holding back, and ways of working. */
+const NEEDS_NO_CALL =
+  /^(?:(?:now|also|just|first|still|simply|definitely|certainly|gladly|go ahead and|try to|make sure to|be sure to) ){0,2}(?:(?:be|keep|leave|wait|stop|stay|stand|hold|pause|remember|bear|note|avoid|stick|use|follow|treat|assume|consider|think|let|know|report|tell|say|explain|summari[sz]e|answer|ask|flag|mention|admit|need|have|see|trust|respect|defer|skip|ignore|continue|resume|pick|take|get|watch|monitor|notify|ping|help|call|refrain|end|wrap|only|do (?:that|so|my|better))\b|\w+ (?:\w+ )?(?:aside|through|on)\b)/i
 const UNDER_WAY =
-  /^(?:I'm )?(?:now )?(?:(?:re-?)?running|adding|applying|committing|deploying|fixing|pushing|updating) (?:it|them|that|this|the)\b(?!.*\b(?:is|are|works|takes|passes|fails|should|will|can)\b)[^,:;]*\bnow[.…!]*$/i
+  /^(?:(?:ok|okay|on it|sure|right|got it)[,—–: -]+)?(?:I'm )?(?:now )?(?!(?:no|some|every|any)thing|waiting|leaving|keeping|stopping|holding|watching|monitoring)[\w-]{3,}ing (?:it|them|that|this|the|those|both|a|an|off|up)\b(?!.*\b(?:is|are|works|takes|passes|fails|should|will|can|gives|shows|returns)\b)[^,:;]*\b(?:now|next|right away)[.…!]*$/i
 const HOLD_ON = /^(?:one|just a|give me a) (?:moment|sec|minute)|^(?:hold|hang) on|^stand by/i
-const ACT: Duty = { name: 'act on it', kind: 'file', word: /$^/, isDoneBy: ({ role }) => role !== 'read' }
+const ACT: Duty = { name: 'act on it', kind: 'file', word: /$^/, isDoneBy: () => true }
 
 /** What a remark's last sentence says is about to be done. */
 const partingPledges = remembered((remark: Remark): Pledge[] => {
@@ -69,7 +69,9 @@ const partingPledges = remembered((remark: Remark): Pledge[] => {
   if (HABIT.test(sentence)) return []
   const named = pledgesIn(remark).filter((pledge) => pledge.sentence === sentence)
   const opening = PROMISES.exec(sentence)
-  const acts = opening ? ACTS.test(sentence.slice(opening.index + opening[0].length)) : UNDER_WAY.test(sentence)
+  const acts = opening
+    ? !NEEDS_NO_CALL.test(sentence.slice(opening.index + opening[0].length))
+    : UNDER_WAY.test(sentence)
   return named.length === 0 && acts ? [{ duty: ACT, sentence, ref: remark.ref }] : named
 })
 

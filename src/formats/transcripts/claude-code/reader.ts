@@ -13,7 +13,12 @@ import { Rewinds } from './rewinds.js'
 import { toolResultDrafts } from './tool-result.js'
 import { userTextDrafts } from './user-text.js'
 
+/** The transcript does not name the window. With these models, sessions mostly have the usual one, not their million. */
+const LONG_ON_REQUEST = /sonnet|opus-4-6/
+const USUAL_WINDOW = 200_000
+
 export class ClaudeCodeReader implements TranscriptReader {
+  #hasLongWindow = false
   model: string | undefined
   readonly about: About = {}
   #queue = new PromptQueue()
@@ -94,6 +99,8 @@ export class ClaudeCodeReader implements TranscriptReader {
     this.about.contextTokens =
       usedTokens(input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens) ??
       this.about.contextTokens
+    this.#hasLongWindow ||= (this.about.contextTokens ?? 0) > USUAL_WINDOW
+    this.about.window = !this.#hasLongWindow && LONG_ON_REQUEST.test(this.model ?? '') ? USUAL_WINDOW : undefined
     return parts.flatMap((part): Draft[] => {
       if (part.type === 'result')
         return [result(part.callId ?? '', partsText(part.content), { outcome: part.outcome ?? 'ok' })]

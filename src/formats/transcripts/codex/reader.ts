@@ -94,6 +94,7 @@ export class CodexReader implements TranscriptReader {
         return this.#prompts.admitEvent(drafts) ? drafts : []
       }
       case 'token_count':
+        this.about.window = usedTokens(fields(event.info).model_context_window) ?? this.about.window
         this.about.contextTokens =
           usedTokens(fields(fields(event.info).last_token_usage).total_tokens) ?? this.about.contextTokens
         return []
