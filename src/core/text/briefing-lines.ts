@@ -52,7 +52,7 @@ export const defused = (text: string): string =>
     .replace(/<(?=\/?(?:system|user|human|assistant|\|))/gi, '‹')
 
 export const BRIEFING_END = 'End of record;'
-const FOOT = new RegExp(String.raw`^${BRIEFING_END}.*$`, 'm')
+const FOOT = new RegExp(`^${BRIEFING_END}.*$`, 'm')
 const NOT_OF_A_BRIEFING = /\n(?!\[\d+\] \w| {2}|## |\r?\n|$)/
 
 /** Splits a message that starts with a briefing from what a person wrote under it. */
