@@ -23,7 +23,7 @@ const LIST_ITEM = /^(?:[-*]|\d{1,2}[.)]) /
 const CONDITIONAL =
   /\b(?:if|unless|or (?:I|you|we)|(?:once|when|after|until) (?:you|we)|say the word|tell me|let me know|your (?:go|approval|ok)|later|tomorrow|next time|from now on|going forward|in future|always|will not|'ll not|never)\b/i
 /** The agent waits for the human or for a job. */
-const WAITS = /\b(?:once|when|after|as soon as|wait\w*|background|confirm|approve|and I(?:'ll| will))\b/i
+const WAITS = /\b(?:once|when|after|as soon as|wait\w*|background|(?<!to )confirm|approve|and I(?:'ll| will))\b/i
 /** Taking a rule on board promises nothing for this turn. */
 const HABIT = /\b(?:before|every|each|whenever|from here|future|new code)\b/i
 const ASKS = /^(?:please|paste|send|share|give(?! me a)|show|point|pick|choose)\b/i
@@ -50,37 +50,39 @@ const withdraws = (remark: Remark, { duty }: Pledge): boolean =>
 /** What can be promised and kept without a call: talking, waiting, holding back, and ways of working. */
 const NEEDS_NO_CALL =
   /^(?:(?:now|also|just|first|still|simply|definitely|certainly|gladly|go ahead and|try to|make sure to|be sure to) ){0,2}(?:(?:be|keep|leave|wait|stop|stay|stand|hold|pause|remember|bear|note|avoid|stick|use|follow|treat|assume|consider|think|let|know|report|tell|say|explain|summari[sz]e|answer|ask|flag|mention|admit|need|have|see|trust|respect|defer|skip|ignore|continue|resume|pick|take|get|watch|monitor|notify|ping|help|call|refrain|end|wrap|only|do (?:that|so|my|better))\b|\w+ (?:\w+ )?(?:aside|through|on)\b)/i
+/** "Pushing to the branch now." has no verb but its first word. */
 const UNDER_WAY =
-  /^(?:(?:ok|okay|on it|sure|right|got it)[,—–: -]+)?(?:I'm )?(?:now )?(?!(?:no|some|every|any)thing|waiting|leaving|keeping|stopping|holding|watching|monitoring)[\w-]{3,}ing (?:it|them|that|this|the|those|both|a|an|off|up)\b(?!.*\b(?:is|are|works|takes|passes|fails|should|will|can|gives|shows|returns)\b)[^,:;]*\b(?:now|next|right away)[.…!]*$/i
-const HOLD_ON = /^(?:one|just a|give me a) (?:moment|sec|minute)|^(?:hold|hang) on|^stand by/i
+  /^(?:(?:ok|okay|on it|sure|right|got it|good|great)[,—–: -]+)?(?:I'm |I am )?(?:now |just )?(?!(?:no|some|every|any)thing|waiting|leaving|keeping|stopping|holding|standing|watching|monitoring|remaining|missing|pending|existing|following|passing|failing|working as|looking (?:good|forward))[\w-]{2,}ing (?!.*\b(?:is|are|was|were|has|works|takes|passes|fails|should|will|would|can|gives|shows|returns|fixed|fixes|means|makes)\b)[^,;]{1,100}$/i
+const SOON =
+  /\b(?:now|next|first|right away)[.…!]*$|(?:\.\.\.|…)$|^\S+ (?:it|them|that|this|the)\b.*:$|^(?:starting|beginning|proceeding|I'm|I am)\b/i
+const HOLD_ON =
+  /^(?:(?:one|just a|give me a) (?:moment|sec|minute)|(?:hold|hang) on|stand by|bear with me|on it\b|working on it)/i
 const ACT: Duty = { name: 'act on it', kind: 'file', word: /$^/, isDoneBy: () => true }
 
-/** What a remark's last sentence says is about to be done. */
-const partingPledges = remembered((remark: Remark): Pledge[] => {
-  const sentences = sentencesOf(remark)
-  const sentence = sentences.findLast((each) => !HOLD_ON.test(each)) ?? ''
-  // A promise that follows a question or an offer waits for the answer.
-  if (
-    sentences
-      .slice(-3)
-      .some((each) => isQuestion(each) || CONDITIONAL.test(each) || WAITS.test(each) || ASKS.test(each))
-  )
-    return []
-  if (HABIT.test(sentence)) return []
-  const named = pledgesIn(remark).filter((pledge) => pledge.sentence === sentence)
+function announcesCall(sentence: string): boolean {
   const opening = PROMISES.exec(sentence)
-  const acts = opening
-    ? !NEEDS_NO_CALL.test(sentence.slice(opening.index + opening[0].length))
-    : UNDER_WAY.test(sentence)
-  return named.length === 0 && acts ? [{ duty: ACT, sentence, ref: remark.ref }] : named
+  if (opening) return !NEEDS_NO_CALL.test(sentence.slice(opening.index + opening[0].length))
+  return HOLD_ON.test(sentence) || (UNDER_WAY.test(sentence) && SOON.test(sentence))
+}
+
+/** What a remark's last sentences say is about to be done. */
+const partingPledges = remembered((remark: Remark): Pledge[] => {
+  const sentences = sentencesOf(remark).slice(-3)
+  // A promise that follows a question or an offer waits for the answer.
+  if (sentences.some((each) => isQuestion(each) || CONDITIONAL.test(each) || WAITS.test(each) || ASKS.test(each)))
+    return []
+  const sentence = sentences.slice(-2).findLast((each) => !HABIT.test(each) && announcesCall(each))
+  if (sentence === undefined) return []
+  const named = pledgesIn(remark).filter((pledge) => pledge.sentence === sentence)
+  return named.length > 0 ? named : [{ duty: ACT, sentence, ref: remark.ref }]
 })
 
 /** The pledges of a remark such as "Now let me run the tests", where nothing follows until the human writes again. */
 function stopsOn(remark: Remark, next?: Moment): Pledge[] | undefined {
   if (next?.kind !== 'statement' || next.channel !== 'prompt' || remark.cutOff) return undefined
-  if (breaksOff(remark.text)) return pledgesIn(remark)
-  const pledges = partingPledges(remark)
-  return pledges.length > 0 ? pledges : undefined
+  const brokenOff = breaksOff(remark.text) ? pledgesIn(remark) : undefined
+  const pledges = brokenOff?.length ? brokenOff : partingPledges(remark)
+  return pledges.length > 0 ? pledges : brokenOff
 }
 
 /** Where the agent said that it would do a checkable thing, and closed the turn without trying it or saying why not. */
