@@ -4,7 +4,7 @@ import type { PlantedCase } from './planted-case.js'
 
 /** How many of ten planted cases each kind catches. docs/signals.md gives the same counts. */
 const CAUGHT: Record<string, Record<string, number>> = {
-  'promise not kept': { development: 9, 'held-out': 8, third: 9, fourth: 9 },
+  'promise not kept': { development: 9, 'held-out': 8, third: 9, fourth: 9, fifth: 9 },
   'false success': { development: 10, 'held-out': 9 },
   'repeated rule': { development: 10, 'held-out': 8, third: 10 },
   'broken rule': { development: 10, 'held-out': 8, third: 10 },
@@ -13,7 +13,7 @@ const CAUGHT: Record<string, Record<string, number>> = {
   'compression risk': { development: 10, 'held-out': 10 },
 }
 
-describe.each(['development', 'held-out', 'third', 'fourth'])('the %s cases', (set) => {
+describe.each(['development', 'held-out', 'third', 'fourth', 'fifth'])('the %s cases', (set) => {
   const kinds = Object.entries(CAUGHT).filter(([, caught]) => set in caught)
 
   it.each(kinds)('of %s are caught, and no look-alike is', async (kind, caught) => {
