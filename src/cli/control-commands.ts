@@ -69,7 +69,7 @@ export function addControlCommands(program: Command): void {
       steering(flags, async ({ promote, projectOf }, store, id) => {
         const rule = await promote(store, id, ruleId, !flags.undo)
         const folder = await projectOf(store, id)
-        await (await import('../service/keep-current.js')).refreshProject(store, folder)
+        await (await import('../service/keep-current.js')).refreshProject(store, folder, id)
         return `${quoted(rule)} is ${flags.undo ? 'no longer' : 'now'} a rule of ${folder}`
       }),
     )

@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
-import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
 import type { Store } from '../store/store.js'
-import { StoreError } from '../store/store-error.js'
 import { conversationOption } from './arguments.js'
-import { resolveConversation, withStore } from './open.js'
+import { isTranscriptsFault, resolveConversation, withStore } from './open.js'
+import { complain } from './print.js'
 import { forTerminal } from './receipt.js'
 
 export interface ConversationFlags {
@@ -22,10 +21,8 @@ export function withCurrent<Result>(
     const info = await resolveConversation(store, conversation)
     const { catchUp } = await import('../service/keep-current.js')
     await catchUp(store, info).catch((error) => {
-      if (error instanceof StoreError || !(error instanceof InputError || 'syscall' in error)) throw error
-      process.stderr.write(
-        oneLine(`threadkeep: using what is stored, since ${info.source} cannot be read: ${error.message}`).concat('\n'),
-      )
+      if (!isTranscriptsFault(error)) throw error
+      complain(`using what is stored, since ${info.source} cannot be read: ${error.message}`)
     })
     if (conversation === undefined)
       process.stderr.write(`${forTerminal(oneLine(`Conversation ${info.id}${info.title ? `: ${info.title}` : ''}`))}\n`)

@@ -1,11 +1,9 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
-import { InputError } from '../core/input-error.js'
-import { oneLine } from '../core/text/clip.js'
-import { StoreError } from '../store/store-error.js'
 import { EXIT } from './exit-codes.js'
 import { readInput } from './files.js'
-import { withStore } from './open.js'
+import { isTranscriptsFault, withStore } from './open.js'
+import { complain } from './print.js'
 import { formatSkipped } from './receipt.js'
 
 export function addIngestCommand(program: Command): void {
@@ -16,8 +14,6 @@ export function addIngestCommand(program: Command): void {
     .option('--out <dir>', 'write the live documents here, not in the data folder')
     .action(run)
 }
-
-const isSystemError = (error: unknown): error is NodeJS.ErrnoException => error instanceof Error && 'syscall' in error
 
 /** The common reader words best what is wrong with the file itself, such as its absence or its encoding. */
 async function causeOf(file: string, error: Error): Promise<string> {
@@ -39,8 +35,8 @@ async function run(files: string[], { out }: { out?: string }): Promise<void> {
           process.stdout.write(`${info.id}\n`)
         }
       } catch (error) {
-        if (error instanceof StoreError || !(error instanceof InputError || isSystemError(error))) throw error
-        process.stderr.write(`threadkeep: ${oneLine(await causeOf(file, error))}\n`)
+        if (!isTranscriptsFault(error)) throw error
+        complain(await causeOf(file, error))
         process.exitCode = EXIT.badInput
       }
     }

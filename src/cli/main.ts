@@ -2,7 +2,6 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../core/input-error.js'
-import { oneLine } from '../core/text/clip.js'
 import { addCompactCommand } from './compact-command.js'
 import { addCompactionsCommand } from './compactions-command.js'
 import { addConfigCommand } from './config-command.js'
@@ -13,6 +12,7 @@ import { addExportCommand } from './export-command.js'
 import { addForgetCommand } from './forget-command.js'
 import { addIngestCommand } from './ingest-command.js'
 import { addListCommand } from './list-command.js'
+import { complain } from './print.js'
 import { addQueryCommands } from './query-commands.js'
 import { addRecallCommand } from './recall-command.js'
 import { addResumeCommands } from './resume-commands.js'
@@ -21,8 +21,6 @@ import { addShowCommand } from './show-command.js'
 import { addThreadsCommand } from './threads-command.js'
 import { addUndoCommand } from './undo-command.js'
 import { addWatchCommand } from './watch-command.js'
-
-const complain = (message: string) => process.stderr.write(`threadkeep: ${oneLine(message)}\n`)
 
 const program = new Command('threadkeep')
   .description(manifest.description)

@@ -4,6 +4,8 @@ import { InputError } from '../core/input-error.js'
 import type { OpenOptions } from '../service/manage.js'
 import type { ConversationInfo, Store } from '../store/store.js'
 
+import { StoreError } from '../store/store-error.js'
+
 const CANDIDATES_SHOWN = 5
 
 /** Runs `action` on the user's store, and closes it. */
@@ -47,3 +49,7 @@ function latestInProject(all: readonly ConversationInfo[], folder: string): Conv
   const here = all.find((info) => info.folder === folder)
   return here ?? (dirname(folder) === folder ? undefined : latestInProject(all, dirname(folder)))
 }
+
+/** Whether reading a transcript failed through that file, and not through the store or a fault of ours. */
+export const isTranscriptsFault = (error: unknown): error is Error =>
+  !(error instanceof StoreError) && (error instanceof InputError || (error instanceof Error && 'syscall' in error))

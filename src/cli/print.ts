@@ -1,3 +1,4 @@
+import { oneLine } from '../core/text/clip.js'
 import { forTerminal } from './receipt.js'
 
 export function printJson(value: unknown): void {
@@ -16,4 +17,8 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
       .join('  ')
       .trimEnd(),
   )
+}
+
+export function complain(message: string): void {
+  process.stderr.write(`threadkeep: ${oneLine(message)}\n`)
 }

@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { oneLine, plural } from '../core/text/clip.js'
 import type { WatchEvent } from '../service/watch/watch-event.js'
 import { withStore } from './open.js'
+import { complain } from './print.js'
 
 export function addWatchCommand(program: Command): void {
   program
@@ -14,17 +15,16 @@ export function addWatchCommand(program: Command): void {
 }
 
 const say = (line: string) => process.stdout.write(`${oneLine(line)}\n`)
-const warn = (line: string) => process.stderr.write(`threadkeep: ${oneLine(line)}\n`)
 
 function tell(event: WatchEvent): void {
   if (event.kind === 'following') say(`${event.id}: ${event.document}`)
   else if (event.kind === 'flag') say(`${event.id}: ${event.flag.kind} (${event.flag.severity}): ${event.flag.text}`)
   else if (event.kind === 'question') say(`${event.id}: question: ${event.question}`)
-  else if (event.kind === 'problem') warn(event.source ? `${event.source}: ${event.message}` : event.message)
+  else if (event.kind === 'problem') complain(event.source ? `${event.source}: ${event.message}` : event.message)
   else {
     const [first, ...others] = event.skipped
     const more = others.length > 0 ? `, and ${plural(others.length, 'more line')}` : ''
-    warn(`${event.source}: skipped line ${first?.line}: ${first?.reason}${more}`)
+    complain(`${event.source}: skipped line ${first?.line}: ${first?.reason}${more}`)
   }
 }
 

@@ -1,3 +1,4 @@
+import { startsContext } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
 import { textTokens } from '../core/tokens/text-tokens.js'
 import { readConversation, type Source } from '../formats/index.js'
@@ -22,9 +23,7 @@ export function estimateTokens(input: unknown, options: EstimateOptions = {}): n
 }
 
 function latestSummary({ entries, messages }: Source): number {
-  const readable = entries.findLast(
-    (entry) => entry.kind === 'briefing' || (entry.kind === 'host' && entry.topic === 'summary'),
-  )
+  const readable = entries.findLast(startsContext)
   const encrypted = messages.findLastIndex((message) => (message as { type?: unknown }).type === 'compaction')
   return Math.max(0, readable?.message ?? 0, encrypted)
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ConversationInfo, Store } from '../store/store.js'
 import { documentFolders } from './document-files.js'
-import { fileNameOf } from './home.js'
+import { fileNameOf, sessionsFolder } from './home.js'
 import { parseCursor } from './ingest/cursor.js'
 import { Ingester } from './ingest/ingester.js'
 import { LiveFold } from './ingest/live-fold.js'
@@ -20,20 +20,19 @@ export async function catchUp(store: Store, { source }: ConversationInfo): Promi
 
 /** Rewrites a conversation's live documents, wherever it has any. */
 export async function refreshDocuments(store: Store, id: string): Promise<void> {
-  const folders = (await documentFolders()).filter((folder) => existsSync(join(folder, 'sessions', fileNameOf(id))))
+  const folders = (await documentFolders()).filter((folder) => existsSync(join(sessionsFolder(folder), fileNameOf(id))))
   if (folders.length === 0) return
   const live = new LiveFold(store, id)
   await live.catchUp()
   const [info, cursor] = [await requireConversation(store, id), parseCursor(await store.cursor(id))]
   const [latest] = await store.list()
-  for (const out of folders)
-    await publish(store, { status: 'stored', info, cursor, skipped: [] }, live, { out, isLatest: latest?.id === id })
+  for (const out of folders) await publish(store, { info, cursor }, live, { out, isLatest: latest?.id === id })
 }
 
 const REFRESHED_IN_PROJECT = 10
 
 /** The same for a project's last active conversations. Each is folded anew, so the older ones wait until they grow. */
-export async function refreshProject(store: Store, folder: string): Promise<void> {
+export async function refreshProject(store: Store, folder: string, exceptId: string): Promise<void> {
   const inProject = (await store.list()).filter((info) => info.folder === folder)
-  for (const { id } of inProject.slice(0, REFRESHED_IN_PROJECT)) await refreshDocuments(store, id)
+  for (const { id } of inProject.slice(0, REFRESHED_IN_PROJECT)) if (id !== exceptId) await refreshDocuments(store, id)
 }

@@ -2,15 +2,13 @@ import type { Control } from '../conversation/control.js'
 import type { Conversation } from '../conversation/conversation.js'
 import { InputError } from '../input-error.js'
 import { type Fold, foldLog, isNumbered } from '../ledger/fold.js'
-import { type LedgerItem, ledgerOf } from '../ledger/ledger.js'
+import { isOwed, type LedgerItem, ledgerOf } from '../ledger/ledger.js'
 import { covers, type Thread, threadsOf } from '../signals/threads.js'
 import { isWish } from '../speech/classify.js'
 import type { Settings } from './compact-conversation.js'
 
-const HOLDS = new Set(['active', 'open', 'waiting', 'running', 'pending', 'in progress', 'unfixed'])
-
 const stillHolding = (fold: Fold): LedgerItem[] =>
-  ledgerOf(fold, fold.dialogue.standing()).items.filter(({ state }) => HOLDS.has(state))
+  ledgerOf(fold, fold.dialogue.standing()).items.filter((item) => item.state === 'active' || isOwed(item))
 
 const keyOf = ({ kind, text }: LedgerItem) => `${kind} ${text}`
 

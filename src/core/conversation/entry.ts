@@ -115,3 +115,7 @@ export const BRIEFING_MARK = '# Threadkeep briefing'
 /** A briefing of another conversation, as `resume` prints it. Its references are not this log's. */
 export const isPastedBriefing = (entry: Entry): entry is HostEntry & { topic: 'summary' } =>
   entry.kind === 'host' && entry.topic === 'summary' && entry.text.startsWith(BRIEFING_MARK)
+
+/** From such an entry on, the model has seen nothing earlier. */
+export const startsContext = (entry: Entry): boolean =>
+  entry.kind === 'briefing' || (entry.kind === 'host' && entry.topic === 'summary')

@@ -37,6 +37,10 @@ export type LedgerItem = {
   }
 }[ItemKind]
 
+const OWED = new Set(['open', 'waiting', 'running', 'pending', 'in progress', 'unfixed'])
+
+export const isOwed = ({ state }: LedgerItem): boolean => OWED.has(state)
+
 export interface Ledger {
   items: LedgerItem[]
 }

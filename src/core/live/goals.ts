@@ -1,10 +1,9 @@
 import type { Fold } from '../ledger/fold.js'
-import type { LedgerItem } from '../ledger/ledger.js'
+import { isOwed, type LedgerItem } from '../ledger/ledger.js'
 import type { Statement } from '../ledger/moment.js'
 import { IDLE_TURNS } from '../ledger/todos.js'
 import type { LiveItem } from './state-types.js'
 
-const OWED = new Set(['open', 'waiting', 'running', 'pending', 'in progress', 'unfixed'])
 const ORDER = ['approval', 'request', 'todo', 'failure', 'job']
 
 /** The ledger keeps every message open until the reply. A pick, a word of thanks or a note to the host is no goal. */
@@ -24,7 +23,7 @@ export function goalsOf({ dialogue }: Fold, items: readonly LedgerItem[]): LiveI
   const newestFirst = (a: LiveItem, b: LiveItem) =>
     a.kind === 'failure' || a.kind === 'job' ? (b.refs[0] ?? 0) - (a.refs[0] ?? 0) : 0
   return items
-    .filter(({ kind, state, refs }) => OWED.has(state) && (kind !== 'request' || asked.has(refs[0] ?? 0)))
+    .filter((item) => isOwed(item) && (item.kind !== 'request' || asked.has(item.refs[0] ?? 0)))
     .map((item): LiveItem => {
       if (item.kind === 'request' || item.kind === 'approval') return item
       const idleTurns = turnsSince(item.kind === 'todo' ? listTouched : (item.refs[0] ?? 0))

@@ -1,10 +1,10 @@
 import type { Fold } from '../ledger/fold.js'
 import type { Passage } from '../speech/passages.js'
 import { figure, plural } from '../text/clip.js'
+import { remembered } from '../text/remembered.js'
 import { isQuestion } from '../text/sentences.js'
 import { textTokens } from '../tokens/text-tokens.js'
 import type { Confidence } from './signal-types.js'
-import { remembered } from './trust/remembered.js'
 import { quoted } from './trust/talk.js'
 
 interface Words {

@@ -1,13 +1,10 @@
-import type { Entry } from '../../core/conversation/entry.js'
+import { type Entry, startsContext } from '../../core/conversation/entry.js'
 import { Fold, foldLog } from '../../core/ledger/fold.js'
 import { attachmentTokens } from '../../core/tokens/attachment-tokens.js'
 import { textTokens } from '../../core/tokens/text-tokens.js'
 import type { ToolTable } from '../../core/work/tools.js'
 import { FRAMING_TOKENS } from '../../formats/dialects/part-tokens.js'
 import type { Store } from '../../store/store.js'
-
-const startsContext = (entry: Entry) =>
-  entry.kind === 'briefing' || (entry.kind === 'host' && entry.topic === 'summary')
 
 function entryTokens(entry: Entry): number {
   if (entry.kind === 'place' || entry.kind === 'turn-end') return 0

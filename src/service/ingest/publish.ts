@@ -6,7 +6,7 @@ import type { LiveFold } from './live-fold.js'
 /** Writes the live documents of a conversation that was ingested, from a fold that has caught up. */
 export function publish(
   store: Store,
-  { info, cursor }: Stored,
+  { info, cursor }: Pick<Stored, 'info' | 'cursor'>,
   live: LiveFold,
   where: { out?: string; isLatest: boolean },
 ) {

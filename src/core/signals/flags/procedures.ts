@@ -1,8 +1,8 @@
 import type { Passage } from '../../speech/passages.js'
+import { remembered } from '../../text/remembered.js'
 import { isQuestion } from '../../text/sentences.js'
 import { dutiesIn, FILE } from '../trust/duties-in.js'
 import type { Duty } from '../trust/duty.js'
-import { remembered } from '../trust/remembered.js'
 
 export type Occasion = 'commit' | 'push' | 'pull request' | 'reply'
 

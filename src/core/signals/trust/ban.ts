@@ -1,9 +1,9 @@
+import { remembered } from '../../text/remembered.js'
 import { changesBy, isInside } from '../../work/files.js'
 import { type Command, gitArguments, operands } from '../../work/shell.js'
 import type { Step } from '../../work/step.js'
 import { argument } from '../../work/tools.js'
 import { literal } from './duty.js'
-import { remembered } from './remembered.js'
 import { changedPaths, endOfOutput } from './results.js'
 
 /** A path or a command that a sentence forbids. */

@@ -1,4 +1,5 @@
 import type { Passage } from '../../speech/passages.js'
+import { remembered } from '../../text/remembered.js'
 import { isQuestion } from '../../text/sentences.js'
 import {
   type Ban,
@@ -12,7 +13,6 @@ import {
   touchedPaths,
 } from './ban.js'
 import { FILE, PROGRAM } from './duties-in.js'
-import { remembered } from './remembered.js'
 
 const NOT = String.raw`\b(?:never|don'?t|do not|must not|mustn'?t|should not|shouldn'?t|stop|avoid|not (?:allowed )?to)(?: ever)? `
 const CHANGE = `(?:hand-)?(?:touch|creat|edit|modify|chang|alter|overwrit|updat|writ(?:e|ing) (?:to|in)|mak(?:e|ing) (?:any )?changes (?:to|in))(?:e|ing)?`

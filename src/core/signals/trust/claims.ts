@@ -1,6 +1,6 @@
 import type { Remark } from '../../ledger/moment.js'
+import { remembered } from '../../text/remembered.js'
 import { isQuestion } from '../../text/sentences.js'
-import { remembered } from './remembered.js'
 import type { Deed } from './results.js'
 import { sentencesOf } from './talk.js'
 

@@ -1,8 +1,8 @@
+import { remembered } from '../../text/remembered.js'
 import { changesBy } from '../../work/files.js'
 import { commandsIn, onlyLooks } from '../../work/shell.js'
 import type { Step } from '../../work/step.js'
 import { argument } from '../../work/tools.js'
-import { remembered } from './remembered.js'
 import { changedPaths } from './results.js'
 
 /** Something to do that would show in the calls. */

@@ -1,11 +1,11 @@
 import type { Fold } from '../../ledger/fold.js'
 import type { Moment, Remark } from '../../ledger/moment.js'
 import { breaksOff } from '../../speech/narration.js'
+import { remembered } from '../../text/remembered.js'
 import { isQuestion } from '../../text/sentences.js'
 import type { TrustError } from '../signal-types.js'
 import { dutiesIn } from './duties-in.js'
 import type { Duty } from './duty.js'
-import { remembered } from './remembered.js'
 import { closesTurn, quoted, sentencesOf } from './talk.js'
 
 interface Pledge {

@@ -1,10 +1,10 @@
 import type { Fold } from '../../ledger/fold.js'
 import type { Statement } from '../../ledger/moment.js'
 import type { Passage } from '../../speech/passages.js'
+import { remembered } from '../../text/remembered.js'
 import { isQuestion } from '../../text/sentences.js'
 import { contentWords, coverage } from '../../text/words.js'
 import type { TrustError } from '../signal-types.js'
-import { remembered } from './remembered.js'
 import { ownPassages, quoted } from './talk.js'
 
 interface Order {

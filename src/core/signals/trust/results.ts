@@ -1,9 +1,9 @@
+import { remembered } from '../../text/remembered.js'
 import { checksIn, verdict } from '../../work/checks.js'
 import { changesBy } from '../../work/files.js'
 import { COMMITTED, PUSHED, REFUSED } from '../../work/git.js'
 import { gitArguments, onlyLooks, operands } from '../../work/shell.js'
 import { programOutput, type Step } from '../../work/step.js'
-import { remembered } from './remembered.js'
 
 /** What can be seen to succeed or fail. `all` is several checks run as one. */
 export type Deed = 'test' | 'lint' | 'types' | 'build' | 'all' | 'commit' | 'push'

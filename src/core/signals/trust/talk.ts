@@ -5,8 +5,8 @@ import { breaksOff } from '../../speech/narration.js'
 import type { Passage } from '../../speech/passages.js'
 import { oneLine, splitLines } from '../../text/clip.js'
 import { excerpt } from '../../text/excerpt.js'
+import { remembered } from '../../text/remembered.js'
 import { splitSentences } from '../../text/sentences.js'
-import { remembered } from './remembered.js'
 
 const LONGEST = { remark: 12_000, sentence: 400, message: 25 }
 
