@@ -1,4 +1,4 @@
-import type { PostgresPool } from 'kysely'
+import type { PoolConfig } from 'pg'
 import { append } from './append.js'
 import { compactions } from './compactions.js'
 import { controls } from './controls.js'
@@ -16,8 +16,7 @@ import { threads } from './threads.js'
 /** Opens or creates a SQLite store. `file` may be `:memory:`. */
 export const openStore = async (file: string): Promise<Store> => storeOn(await sqliteEngine(file))
 
-/** Closing the store ends the pool. */
-export const openPostgresStore = (pool: PostgresPool): Promise<Store> => storeOn(postgresEngine(pool))
+export const openPostgresStore = async (config: PoolConfig): Promise<Store> => storeOn(await postgresEngine(config))
 
 export async function storeOn(engine: Engine): Promise<Store> {
   const close = () => engine.db.destroy()

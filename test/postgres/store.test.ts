@@ -9,17 +9,21 @@ afterAll(stop)
 
 let databases = 0
 
-async function newDatabase(): Promise<string> {
-  const name = `store_${++databases}`
+async function administer(statement: string): Promise<void> {
   const client = new pg.Client({ ...connection, database: 'postgres' })
   await client.connect()
-  await client.query(`create database ${name}`)
+  await client.query(statement)
   await client.end()
+}
+
+async function newDatabase(): Promise<string> {
+  const name = `store_${++databases}`
+  await administer(`create database ${name}`)
   return name
 }
 
 async function open(database: string) {
-  const store = await openPostgresStore(new pg.Pool({ ...connection, database }))
+  const store = await openPostgresStore({ ...connection, database })
   onTestFinished(() => store.close())
   return store
 }
@@ -34,4 +38,12 @@ it('lets eight nodes open a new store and write to it at once', async () => {
     return (await store.append('a', [said('x')]))?.length
   })
   expect((await Promise.all(lengths)).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8])
+})
+
+it('carries on after the server drops its connections', async () => {
+  const database = await newDatabase()
+  const store = await open(database)
+  await store.create({ id: 'a', format: 'pi' })
+  await administer(`select pg_terminate_backend(pid, 10000) from pg_stat_activity where datname = '${database}'`)
+  expect((await store.append('a', [said('x')]))?.length).toBe(1)
 })

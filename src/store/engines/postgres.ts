@@ -1,11 +1,16 @@
-import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely'
+import { Kysely, PostgresDialect, sql } from 'kysely'
+import type { PoolConfig } from 'pg'
 import type { Tables } from '../tables.js'
 import type { Engine } from './engine.js'
 
 /** Any number that other users of the database are unlikely to pick. */
 const SCHEMA_LOCK = 0x746b6570
 
-export function postgresEngine(pool: PostgresPool): Engine {
+export async function postgresEngine(config: PoolConfig): Promise<Engine> {
+  const { Pool } = await import('pg')
+  const pool = new Pool(config)
+  // Unheard, a dropped connection would end the process. Its query fails, and the pool opens another for the next.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) })
   return {
     db,
