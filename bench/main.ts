@@ -4,9 +4,20 @@ import { program } from 'commander'
 import { reportRetention } from './retention/report.js'
 import { reportSpeed } from './speed/report.js'
 
+/** Each starts processes or servers of its own, so it runs only when named. */
+const NAMED_PARTS: Record<string, () => Promise<void>> = {
+  watch: async () => (await import('./watch/report.js')).reportWatch(),
+  store: async () => (await import('./store/report.js')).reportStore(),
+  hosts: async () => (await import('./hosts/report.js')).reportHosts(),
+  clients: async () => (await import('./clients/report.js')).reportClients(),
+  proxy: async () => (await import('./proxy/report.js')).reportProxy(),
+  service: async () => (await import('./service/report.js')).reportService(),
+}
+const PARTS = ['retention', 'speed', ...Object.keys(NAMED_PARTS)]
+
 program
   .name('npm run bench --')
-  .usage('[retention|speed|watch|store] [FOLDER] [--slow]')
+  .usage(`[${PARTS.join('|')}] [FOLDER] [--slow]`)
   .description('Measures the built Threadkeep beside its peers. With FOLDER, retention is on the conversations in it.')
   .option('--slow', 'also time the quadratic peers at 2M tokens, which takes minutes')
   .allowExcessArguments()
@@ -14,7 +25,7 @@ program
   .parse()
 
 const words = [...program.args]
-const only = ['retention', 'speed', 'watch', 'store'].includes(words[0] ?? '') ? words.shift() : undefined
+const only = PARTS.includes(words[0] ?? '') ? words.shift() : undefined
 // npm runs a script in the package's folder, not where the command was typed.
 const [folder, ...extra] = words.map((word) => resolve(process.env.INIT_CWD ?? '.', word))
 if (extra.length > 0) program.error('Give at most one part and one folder.')
@@ -24,5 +35,4 @@ if (folder && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) progr
 
 if (!only || only === 'retention') await reportRetention(folder)
 if (!only || only === 'speed') await reportSpeed(program.opts().slow === true)
-if (only === 'watch') await (await import('./watch/report.js')).reportWatch()
-if (only === 'store') await (await import('./store/report.js')).reportStore()
+if (only) await NAMED_PARTS[only]?.()

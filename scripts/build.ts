@@ -1,6 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { build } from 'esbuild'
+import { buildExtensions } from './build-extensions.js'
+import { buildHooks } from './build-hooks.js'
+import { buildWeb } from './build-web.js'
 
 rmSync('dist', { recursive: true, force: true })
 
@@ -14,9 +17,12 @@ const split = {
   platform: 'node',
 } as const
 await Promise.all([
-  // One build for both, so that they share one InputError class.
-  build({ ...split, entryPoints: ['src/index.ts', 'src/node.ts'] }),
+  // One build for all, so that they share one InputError class.
+  build({ ...split, entryPoints: ['src/index.ts', 'src/node.ts', 'src/ai-sdk.ts', 'src/langchain.ts'] }),
   build({ ...split, entryPoints: { cli: 'src/cli/main.ts' }, minifyWhitespace: true }),
+  buildWeb(),
+  buildExtensions(),
+  buildHooks(),
 ])
 if (!process.argv.includes('--no-types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], { stdio: 'inherit' })

@@ -6,8 +6,11 @@ export function addConfigCommand(program: Command): void {
   program
     .command('config')
     .description('show or change the settings')
-    .argument('[key]', 'retentionDays, requiredChecks, window or budget')
-    .argument('[value...]', 'a number, or for requiredChecks each command in quotes; "default" unsets it')
+    .argument('[key]', 'a setting; without it, all are listed')
+    .argument(
+      '[value...]',
+      'a number, a word or JSON, or for requiredChecks each command in quotes; "default" unsets it',
+    )
     .action(run)
 }
 

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../core/input-error.js'
+import { addAuditCommand } from './audit-command.js'
 import { addCompactCommand } from './compact-command.js'
 import { addCompactionsCommand } from './compactions-command.js'
 import { addConfigCommand } from './config-command.js'
@@ -11,12 +12,17 @@ import { EXIT } from './exit-codes.js'
 import { addExportCommand } from './export-command.js'
 import { addForgetCommand } from './forget-command.js'
 import { addIngestCommand } from './ingest-command.js'
+import { addInstallCommands } from './install-commands.js'
 import { addListCommand } from './list-command.js'
+import { addMcpCommand } from './mcp-command.js'
+import { addNowCommands } from './now-commands.js'
+import { addObserverCommands } from './observer-commands.js'
 import { complain } from './print.js'
 import { addQueryCommands } from './query-commands.js'
 import { addRecallCommand } from './recall-command.js'
 import { addResumeCommands } from './resume-commands.js'
 import { addSearchCommand } from './search-command.js'
+import { addServeCommands } from './serve-commands.js'
 import { addShowCommand } from './show-command.js'
 import { addThreadsCommand } from './threads-command.js'
 import { addUndoCommand } from './undo-command.js'
@@ -28,6 +34,12 @@ const program = new Command('threadkeep')
   .exitOverride()
   .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
 addCompactCommand(program)
+addInstallCommands(program)
+addAuditCommand(program)
+addNowCommands(program)
+addMcpCommand(program)
+addObserverCommands(program)
+addServeCommands(program)
 addWatchCommand(program)
 addIngestCommand(program)
 addQueryCommands(program)

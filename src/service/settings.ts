@@ -4,9 +4,12 @@ import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../core/input-error.js'
 import { type Fields, isFields, parseJson } from '../formats/json.js'
 import { dataFolder, PRIVATE_FILE, privateFolder } from './home.js'
+import { HOST_SETTINGS, type HostSettings } from './host-settings.js'
+import { NOW_SETTINGS, type NowSettings } from './now-settings.js'
+import { OBSERVER_SETTINGS, type ObserverSettings } from './observer-settings.js'
 import { type Requirement, tokenCount } from './options.js'
 
-export interface UserSettings {
+export interface UserSettings extends HostSettings, NowSettings, ObserverSettings {
   /** Conversations that are idle for longer are forgotten. By default they are kept for ever. */
   retentionDays?: number
   /** Commands that must run after files change. */
@@ -23,6 +26,9 @@ const REQUIREMENTS: Record<keyof UserSettings, Requirement> = {
   ],
   window: tokenCount,
   budget: tokenCount,
+  ...HOST_SETTINGS,
+  ...NOW_SETTINGS,
+  ...OBSERVER_SETTINGS,
 }
 
 export const SETTING_NAMES = Object.keys(REQUIREMENTS) as (keyof UserSettings)[]

@@ -1,11 +1,8 @@
-import type { ColumnDefinitionBuilder } from 'kysely'
+import { counter, partOf, required } from './columns.js'
+import { createCutTables } from './cut-tables.js'
 import type { Engine } from './engines/engine.js'
+import { createObservationTables } from './observation-tables.js'
 import type { Queries } from './tables.js'
-
-const required = (column: ColumnDefinitionBuilder) => column.notNull()
-const counter = (column: ColumnDefinitionBuilder) => column.notNull().defaultTo(0)
-const partOf = (owner: string) => (column: ColumnDefinitionBuilder) =>
-  column.notNull().references(owner).onDelete('cascade')
 
 async function createTables(trx: Queries, { serial, searchSchema }: Engine): Promise<void> {
   const table = (name: string) => trx.schema.createTable(name)
@@ -76,4 +73,4 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
 }
 
 /** A store's version is how many of these it has had. Add to the end, and never change one that was released. */
-export const MIGRATIONS = [createTables]
+export const MIGRATIONS = [createTables, createObservationTables, createCutTables]

@@ -3,11 +3,13 @@ import { append } from './append.js'
 import { compactions } from './compactions.js'
 import { controls } from './controls.js'
 import { conversations } from './conversations.js'
+import { cuts } from './cuts.js'
 import type { Engine } from './engines/engine.js'
 import { postgresEngine } from './engines/postgres.js'
 import { sqliteEngine } from './engines/sqlite.js'
 import { forgetControl, forgetConversation, forgetEntry } from './forget.js'
 import { migrate } from './migrate.js'
+import { observations } from './observations.js'
 import { records } from './records.js'
 import { search } from './search.js'
 import type { Store } from './store.js'
@@ -29,6 +31,8 @@ export async function storeOn(engine: Engine): Promise<Store> {
   return {
     ...conversations(engine),
     ...records(engine),
+    ...cuts(engine),
+    ...observations(engine),
     ...controls(engine),
     ...threads(engine),
     ...compactions(engine),

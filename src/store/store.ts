@@ -1,6 +1,8 @@
 import type { Receipt } from '../core/compaction/receipt.js'
 import type { Control } from '../core/conversation/control.js'
 import type { Draft } from '../formats/draft.js'
+import type { CutStore } from './cuts.js'
+import type { ObservationStore } from './observations.js'
 
 export interface ConversationInfo {
   id: string
@@ -85,7 +87,7 @@ export interface Erased {
   conversations: string[]
 }
 
-export interface Store {
+export interface Store extends CutStore, ObservationStore {
   /** Leaves a conversation that exists as it is. Refuses a transcript whose conversation was forgotten. */
   create(info: Pick<ConversationInfo, 'id' | 'format' | 'source'>): Promise<ConversationInfo>
   describe(id: string, info: Pick<ConversationInfo, 'folder' | 'title'>): Promise<void>

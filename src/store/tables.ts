@@ -1,9 +1,11 @@
 import type { Generated, Kysely, Selectable } from 'kysely'
+import type { CutTables } from './cut-tables.js'
+import type { ObservationTables } from './observation-tables.js'
 
 /** JSON text. Both databases mangle NUL and lone surrogates, which JSON escapes. */
-type Json = string
+export type Json = string
 
-export interface Tables {
+export interface Tables extends CutTables, ObservationTables {
   schema_version: { version: number }
   conversations: {
     id: string

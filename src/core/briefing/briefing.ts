@@ -1,6 +1,7 @@
 import { textTokens } from '../tokens/text-tokens.js'
 import { DEFAULT_ROOM, Draft, type Segment, VALUE } from './draft.js'
 import type { Frame } from './frame.js'
+import { draftNotes } from './notes.js'
 import { inReadingOrder, render } from './render.js'
 import type { Scene } from './scene.js'
 import { Selection } from './select.js'
@@ -26,6 +27,7 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
   draftTimeline(draft, scene)
   draftSteering(draft, scene)
   draftState(draft, scene)
+  draftNotes(draft, scene)
   draftWorkingSet(draft, scene)
   draftOwed(draft, scene)
 

@@ -1,4 +1,4 @@
-export const SECTIONS = ['now', 'opening', 'rules', 'owed', 'state', 'history', 'working', 'unseen'] as const
+export const SECTIONS = ['now', 'opening', 'rules', 'owed', 'state', 'notes', 'history', 'working', 'unseen'] as const
 export type Section = (typeof SECTIONS)[number]
 
 /** One excerpt of the briefing. It appears if any of its segments is chosen. */

@@ -21,6 +21,8 @@ export interface Settings {
   contextTokens?: number
   /** Writes a briefing even where the conversation fits, or would not shrink. */
   isForced?: boolean
+  /** What an automatic caller does in place of a refusal: see `compactAutomatically`. */
+  automatic?: 'with-host' | 'alone'
   /** Only an unanswered message follows the briefing. */
   isForNewContext?: boolean
 }

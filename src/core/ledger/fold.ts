@@ -13,6 +13,7 @@ import { Work } from '../work/work.js'
 import { DOCUMENT } from '../work/written.js'
 import { applyControl, inEffect } from './controls.js'
 import { Dialogue } from './dialogue.js'
+import { Observations } from './observations.js'
 import { readBack } from './read-back.js'
 import { Rules } from './rules.js'
 import { type Pin, pinIn, statementOf, worksTheHost } from './statement.js'
@@ -28,6 +29,7 @@ export class Fold {
   readonly rules = new Rules()
   readonly work = new Work()
   readonly steering = new Steering()
+  readonly observations = new Observations()
   readonly pins: Pin[] = []
   /** ISO times by reference, where the log has them. */
   readonly times = new Map<number, string>()

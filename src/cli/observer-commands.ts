@@ -1,0 +1,3 @@
+import type { Command } from 'commander'
+
+export function addObserverCommands(_program: Command): void {}

@@ -1,0 +1,2 @@
+/** What the observer has noted. */
+export class Observations {}
