@@ -1,4 +1,5 @@
 import { textTokens } from '../tokens/text-tokens.js'
+import { draftArchived } from './archived.js'
 import { DEFAULT_ROOM, Draft, type Segment, VALUE } from './draft.js'
 import type { Frame } from './frame.js'
 import { draftNotes } from './notes.js'
@@ -24,6 +25,7 @@ const TOP_UPS = 3
 /** The most valuable briefing that fits in `room` tokens. */
 export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefing {
   const draft = new Draft()
+  draftArchived(draft, scene)
   draftTimeline(draft, scene)
   draftSteering(draft, scene)
   draftState(draft, scene)

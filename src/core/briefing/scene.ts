@@ -1,6 +1,7 @@
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
 import { lengthOf, type Moment, type Statement } from '../ledger/moment.js'
+import type { Archived } from '../ledger/read-back.js'
 import { isQuestion } from '../text/sentences.js'
 import { contentWords, coverage } from '../text/words.js'
 import type { Step } from '../work/step.js'
@@ -26,6 +27,8 @@ export interface Scene {
   turnsAgo(ref: number): number
   /** Steps whose results the model has not seen. */
   unseen: ReadonlySet<Step>
+  /** What is only counted, and the passages and statements that it stands for. */
+  archived: Archived & { sources: ReadonlySet<object> }
   budget: number
   hasTools: boolean
   /** The agent has not closed its last turn. */
@@ -52,7 +55,11 @@ const BARE_OPENING = 24
 export function sceneOf(
   fold: Fold,
   standing: Standing,
-  options: Pick<Scene, 'tailStart' | 'hasTail' | 'budget'> & { focus?: string; unseenFrom: number },
+  options: Pick<Scene, 'tailStart' | 'hasTail' | 'budget'> & {
+    focus?: string
+    unseenFrom: number
+    archived?: Scene['archived']
+  },
 ): Scene {
   const all = fold.dialogue.moments
   const lastStatement = all.findLast(({ kind }) => kind === 'statement')?.ref ?? 0
@@ -94,6 +101,7 @@ export function sceneOf(
     standing,
     moments,
     tailStart: options.tailStart,
+    archived: options.archived ?? { rules: 0, requests: 0, refs: [], sources: new Set() },
     budget: options.budget,
     hasTools: steps.length > 0,
     inProgress:

@@ -113,6 +113,9 @@ export function draftState(draft: Draft, scene: Scene): void {
     for (const [index, fact] of list.entries()) each(fact, list.length - 1 - index)
   }
   for (const fact of [...facts.list('Folder'), ...facts.list('Branch')]) offer(fact, VALUE.vital)
+  newestFirst(facts.list('Skill'), (fact, age) =>
+    offer(fact, (VALUE.useful + VALUE.vital * scene.recency(fact.ref)) * 0.8 ** age),
+  )
   newestFirst(facts.list('PR'), (fact, age) => offer(fact, VALUE.vital / (1 + 2 * age)))
   newestFirst(facts.list('Commit'), (fact, age) => {
     if (age > 0 && /^\S+ Merge /.test(fact.subject)) return

@@ -61,7 +61,8 @@ export class StatementDrafter {
       moved.has(passage) ? 'rules' : home,
     )
 
-    if (isOpen) {
+    const { sources: archived } = scene.archived
+    if (isOpen && !archived.has(statement)) {
       const owed = requestPassages(statement).filter((passage) => !this.rules.get(passage)?.endedBy)
       draft.offer([...question.needed, ...this.segmentsOf(owed)], VALUE.required)
     }
@@ -70,13 +71,14 @@ export class StatementDrafter {
       const block = draft.block({ section: home, ref: statement.ref, label: 'Attached' })
       draft.offer(
         [draft.segment(block, `${plural(statement.attachments, 'attachment')}, no longer shown`)],
-        isOpen ? VALUE.required : VALUE.useful * scene.recency(statement.ref),
+        isOpen && !archived.has(statement) ? VALUE.required : VALUE.useful * scene.recency(statement.ref),
       )
     }
     const values = isPinned ? [] : this.valuesOf(statement, isLive)
     let main: Passage | undefined
     for (const [index, passage] of statement.passages.entries()) {
       if (this.isPaired(passage) || scene.fold.rules.repeated.has(passage)) continue
+      if (archived.has(this.rules.has(passage) ? passage : statement)) continue
       if (!this.rules.has(passage) && scene.fold.steering.isDropped(passage.text)) continue
       const { text, reading, pasted } = passage
       const segments = this.segmentsOf([passage])
@@ -112,7 +114,8 @@ export class StatementDrafter {
 
   /** A rule that has ended is shown only with the words that ended it. Call once every statement is added. */
   pairEndedRules(): void {
-    const owed = new Set(this.scene.standing.open.flatMap(({ passages }) => passages))
+    const { sources: archived } = this.scene.archived
+    const owed = new Set(this.scene.standing.open.flatMap((request) => (archived.has(request) ? [] : request.passages)))
     for (const [ending, ended] of this.endings) {
       const passages = [...ended]
       for (let next: Passage | undefined = ending; next; next = this.rules.get(next)?.endedBy?.passage)
@@ -121,6 +124,7 @@ export class StatementDrafter {
       const isReplacement = this.rules.get(ended[0] as Passage)?.state === 'replaced'
       const endingStays = owed.has(ending) || this.rules.get(ending)?.state === 'active'
       const mustStay = ended.some((passage) => owed.has(passage)) || (endingStays && !isReplacement)
+      if (!passages.some((passage) => owed.has(passage)) && passages.some((passage) => archived.has(passage))) continue
       this.draft.offer(
         this.segmentsOf(passages),
         mustStay ? VALUE.required : isReplacement ? VALUE.useful : VALUE.vital,

@@ -7,12 +7,13 @@ import type { Scene } from './scene.js'
 const PIN_STATES = { human: undefined, agent: "the agent's words", tool: 'tool data' }
 
 /** Pins, and what the human put in the ledger by hand. None of it may be shed. */
-export function draftSteering(draft: Draft, { fold, tailStart }: Scene): void {
+export function draftSteering(draft: Draft, { fold, tailStart, archived }: Scene): void {
   const quote = (ref: number, state: string, text: string, source?: object) => {
     const block = draft.block({ section: 'rules', ref, label: 'User', state })
     draft.offer([draft.segment(block, text, 'run', source)], VALUE.required)
   }
   for (const { passage, statement, state, endedByHand, endedBy } of fold.rules.all) {
+    if (archived.sources.has(passage)) continue
     if (statement.byHand && state === 'active') quote(statement.ref, BY_HAND, passage.text, passage)
     // The tail shows the rule as it was said, so the briefing has to say that it is over.
     else if (endedByHand && statement.message >= tailStart)

@@ -4,8 +4,10 @@ import { foldLog } from '../ledger/fold.js'
 import { type Ledger, ledgerOf } from '../ledger/ledger.js'
 import { figure } from '../text/clip.js'
 import type { ToolTable } from '../work/tools.js'
+import { countOf, withoutArchived } from './archive.js'
+import { type Attempt, type Automatic, makeRoom } from './automatic.js'
 import { type Plan, planCompaction } from './plan.js'
-import { type Receipt, type Refusal, tally } from './receipt.js'
+import { type Receipt, tally } from './receipt.js'
 import { type Check, verify } from './verify.js'
 
 export interface Settings {
@@ -21,8 +23,8 @@ export interface Settings {
   contextTokens?: number
   /** Writes a briefing even where the conversation fits, or would not shrink. */
   isForced?: boolean
-  /** What an automatic caller does in place of a refusal: see `compactAutomatically`. */
-  automatic?: 'with-host' | 'alone'
+  /** In place of a refusal, the budget grows up to half of `window`. */
+  automatic?: Automatic
   /** Only an unanswered message follows the briefing. */
   isForNewContext?: boolean
 }
@@ -46,7 +48,7 @@ export function compactConversation(conversation: Conversation, settings: Settin
   const scaled = (tokens: number) => Math.ceil(tokens * scale)
   const sizes = messages.map((message) => dialect.tokens(message))
   const before = settings.contextTokens ?? sum(sizes)
-  const budget =
+  let budget =
     settings.budget ??
     scaled(systemTokens(conversation, sizes)) +
       Math.min(LARGEST_DEFAULT, Math.floor((settings.window ?? Number.POSITIVE_INFINITY) / 4))
@@ -54,7 +56,12 @@ export function compactConversation(conversation: Conversation, settings: Settin
   const standing = fold.dialogue.standing()
   const ledger = ledgerOf(fold, standing)
 
-  function result(status: Compaction['status'], plan?: Plan, checks: Check[] = [], refusal?: Refusal): Compaction {
+  function result(
+    status: Compaction['status'],
+    plan?: Plan,
+    checks: Check[] = [],
+    more?: Partial<Receipt>,
+  ): Compaction {
     const output = plan?.messages ?? [...messages]
     const after = plan?.tokens ?? before
     const receipt: Receipt = {
@@ -67,7 +74,7 @@ export function compactConversation(conversation: Conversation, settings: Settin
       overhead: scaled(conversation.overhead),
       kinds: tally(fold, standing, plan && { sources: plan.briefing.shown, tailStart: plan.tail.start }),
       checks,
-      ...(refusal && { refusal }),
+      ...more,
     }
     return {
       status,
@@ -80,8 +87,16 @@ export function compactConversation(conversation: Conversation, settings: Settin
 
   if (scaled(before) <= budget && !isForced) return result('unchanged')
   const reduced = isForced ? Number.POSITIVE_INFINITY : Math.floor(before * (1 - minReduction))
-  const target = Math.min(Math.floor(budget / scale), reduced)
-  const plan = planCompaction({ conversation, sizes, fold, standing, target, focus, isForNewContext })
+  const room = Math.floor(budget / scale)
+  const input = { conversation, sizes, fold, standing, target: Math.min(room, reduced), focus, isForNewContext }
+  let attempt: Attempt = { plan: planCompaction(input), budget: room, target: input.target }
+  if (settings.automatic && attempt.plan.tokens > attempt.target) {
+    // With no window given, all that is known of it is that the context fitted.
+    const window = settings.window === undefined ? before : settings.window / scale - conversation.overhead
+    attempt = makeRoom(attempt, input, settings.automatic, { window, reduced })
+    budget = Math.max(budget, scaled(attempt.budget))
+  }
+  const { plan, target, archive } = attempt
   const space = {
     system: scaled(plan.systemTokens),
     unansweredMessage: scaled(plan.tail.tokens),
@@ -96,15 +111,14 @@ export function compactConversation(conversation: Conversation, settings: Settin
             before,
           ]
         : [`${mustStay}, over the budget of ${figure(budget)}.`, plan.tokens]
-    return result('refused', undefined, [], { reason, space, budgetNeeded: scaled(needed) })
+    return result('refused', undefined, [], { refusal: { reason, space, budgetNeeded: scaled(needed) } })
   }
-  const checks = verify(conversation, ledger, plan.messages, target, settings.controls)
+  const guarded = archive ? { items: withoutArchived(ledger.items, archive) } : ledger
+  const checks = verify(conversation, guarded, plan.messages, target, settings.controls)
   const failed = checks.find(({ passed }) => !passed)
-  if (!failed) return result('compacted', plan, checks)
-  return result('refused', undefined, checks, {
-    reason: `The result failed the ${failed.name} check: ${failed.problems[0]}.`,
-    space,
-  })
+  if (!failed) return result('compacted', plan, checks, archive && { archived: countOf(archive) })
+  const reason = `The result failed the ${failed.name} check: ${failed.problems[0]}.`
+  return result('refused', undefined, checks, { refusal: { reason, space } })
 }
 
 function systemTokens({ dialect, messages }: Conversation, sizes: readonly number[]): number {

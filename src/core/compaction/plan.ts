@@ -5,6 +5,7 @@ import type { Conversation } from '../conversation/conversation.js'
 import type { Standing } from '../ledger/dialogue.js'
 import { type Fold, isNumbered } from '../ledger/fold.js'
 import { textTokens } from '../tokens/text-tokens.js'
+import { type Archive, countOf } from './archive.js'
 import { possibleTails, type Tail, unseenRoundStart } from './tail.js'
 
 export interface Plan {
@@ -26,6 +27,7 @@ export interface PlanInput {
   target: number
   focus?: string
   isForNewContext?: boolean
+  archive?: Archive
 }
 
 /** The best new context within the target; where there is none, the smallest that keeps the contract. */
@@ -36,6 +38,11 @@ export function planCompaction(input: PlanInput): Plan {
   const leadingTokens = sizes.slice(0, leading.length).reduce((sum, size) => sum + size, 0)
   const framing = dialect.tokens(dialect.assemble('.', [], [])[0]) - textTokens('.')
   const unseenFrom = unseenRoundStart(entries) ?? messages.length
+  const { archive } = input
+  const archived = archive && {
+    ...countOf(archive),
+    sources: new Set([...archive.rules.map(({ passage }) => passage), ...archive.requests]),
+  }
   let plan: Plan | undefined
   const tails = possibleTails(conversation, sizes, target - leadingTokens)
   for (const tail of input.isForNewContext ? [...tails].slice(-1) : tails) {
@@ -48,6 +55,7 @@ export function planCompaction(input: PlanInput): Plan {
       budget: Math.max(0, target - fixed),
       focus,
       unseenFrom,
+      archived,
     })
     const lastRef = Math.max(0, fold.lastRef - dialect.read(tail.messages).filter(isNumbered).length)
     const briefing = writeBriefing(scene, frameOf(scene, lastRef), target - fixed)

@@ -1,5 +1,6 @@
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
+import type { Archived } from '../ledger/read-back.js'
 import { todosOf } from '../ledger/todos.js'
 import { isOpenTodo } from '../work/todos.js'
 import type { Check } from './verify.js'
@@ -43,6 +44,8 @@ export interface Receipt {
   checks: Check[]
   /** In a store: stands for the controls that it applied. Once they differ, the briefing is out of date. */
   controlsDigest?: string
+  /** What an automatic caller with no host left out, because it would take over half the window. */
+  archived?: Archived
   refusal?: Refusal
 }
 

@@ -14,7 +14,7 @@ import { DOCUMENT } from '../work/written.js'
 import { applyControl, inEffect } from './controls.js'
 import { Dialogue } from './dialogue.js'
 import { Observations } from './observations.js'
-import { readBack } from './read-back.js'
+import { type Archived, readBack } from './read-back.js'
 import { Rules } from './rules.js'
 import { type Pin, pinIn, statementOf, worksTheHost } from './statement.js'
 import { Steering } from './steering.js'
@@ -34,6 +34,8 @@ export class Fold {
   /** ISO times by reference, where the log has them. */
   readonly times = new Map<number, string>()
   lastRef = 0
+  /** What a briefing that was read back had archived. */
+  archivedEarlier?: Archived
   /** Hosts name the files that the human attached in a note of their own. */
   private lastHostText = ''
   /** Calls that have no result yet, by id. */

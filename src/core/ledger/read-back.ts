@@ -12,6 +12,13 @@ import { statementOf } from './statement.js'
 /** How a briefing marks a rule that is one whatever its wording. */
 export const BY_HAND = 'standing'
 
+/** How many rules and open requests were left out for want of room, and where they were said. */
+export interface Archived {
+  rules: number
+  requests: number
+  refs: number[]
+}
+
 /** How a briefing words each outcome. */
 export const OUTCOME_WORDS: Record<Outcome, string> = {
   ok: 'ok',
@@ -30,6 +37,11 @@ export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
   for (const each of excerpts) each.text = redact(each.label === 'Pin' ? each.text : each.text.replace(/: …$/, ':'))
   const folder = excerpts.find(({ label }) => label === 'Folder')
   if (folder) fold.work.notePlace({ folder: folder.text }, folder.ref)
+  const archived = excerpts.find(({ label }) => label === 'Archived')
+  if (archived) {
+    const [rules = 0, requests = 0] = numbersIn(archived.state?.replace(/,(?=\d)/g, ''))
+    fold.archivedEarlier = { rules, requests, refs: [...new Set([archived.ref, ...numbersIn(archived.text)])] }
+  }
   // One message may be quoted in two sections.
   const byRef = new Map<number, Excerpt[]>()
   for (const excerpt of excerpts) byRef.set(excerpt.ref, [...(byRef.get(excerpt.ref) ?? []).slice(0, 500), excerpt])
@@ -39,6 +51,8 @@ export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
   }
   fold.lastRef = Math.max(fold.lastRef, lastRef)
 }
+
+const numbersIn = (text = '') => (text.match(/\d{1,12}/g) ?? []).map(Number)
 
 function restoreStatement({ dialogue, rules }: Fold, group: Excerpt[], ref: number, message: number): void {
   const quotes = group.filter(({ label, state }) => label === 'User' && state !== BY_HAND)

@@ -90,6 +90,10 @@ export function isRule(sentence: string, { rule }: Reading, inDocument = false):
   return /^[\w'-]+,? [\w'-]+,? \S/.test(sentence) && (rule >= CERTAINTY.bare || !ENGLISH_WORD.test(sentence))
 }
 
+/** Of a rule: whether its wording or the model leaves no doubt. */
+export const isSureRule = (sentence: string, { rule }: Reading): boolean =>
+  rule >= CERTAINTY.bare || isOutright(sentence) || PREFERS.test(sentence)
+
 /** Whether a sentence reads as a wish, though it may fall short of a rule. It is shown with the rules, unprotected. */
 export const isWish = (sentence: string, { rule }: Reading): boolean =>
   rule >= CERTAINTY.wish && PREFERS.test(sentence) && !isQuestion(sentence)

@@ -1,4 +1,4 @@
-export const TOPICS = ['Folder', 'Branch', 'PR', 'Commit', 'Check', 'Error', 'Job', 'Todo', 'Plan'] as const
+export const TOPICS = ['Folder', 'Branch', 'PR', 'Commit', 'Check', 'Error', 'Job', 'Todo', 'Plan', 'Skill'] as const
 export type Topic = (typeof TOPICS)[number]
 
 /** One thing that is so at present, as the calls and their results show it. All its text is redacted. */
@@ -17,7 +17,8 @@ export interface Fact {
 function keyOf(topic: Topic, subject: string): string {
   if (topic === 'Folder' || topic === 'Branch' || topic === 'Plan') return ''
   if (topic === 'PR') return /(?:#|\/pull\/|\/merge_requests\/)(\d+)/.exec(subject)?.[1] ?? subject
-  if (topic === 'Job' || (topic === 'Todo' && /^#\S/.test(subject))) return subject.split(' ', 1)[0] as string
+  if (topic === 'Job' || topic === 'Skill' || (topic === 'Todo' && /^#\S/.test(subject)))
+    return subject.split(' ', 1)[0] as string
   return subject
 }
 

@@ -10,6 +10,7 @@ import { idsEndedBy, outputFile, runningJob, saysEnded, watchedBy } from './jobs
 import { keyLines } from './key-lines.js'
 import { outcomeOf } from './outcome.js'
 import { actionsIn, commandsIn } from './shell.js'
+import { noteSkillCall, noteSkillText } from './skills.js'
 import type { Step } from './step.js'
 import { noteTodos } from './todos.js'
 import { argument } from './tools.js'
@@ -73,6 +74,7 @@ export class Work {
     if (topic === 'job-ended' && jobId)
       this.endJob(jobId, status === 'completed' ? 'ok' : status === 'failed' ? 'failed' : 'none', ref)
     if (topic === 'plan') this.setPlan(text, 'approved', ref)
+    if (topic === 'instructions') noteSkillText(this.facts, text, ref)
   }
 
   noteResult(step: Step, result: ResultEntry): void {
@@ -142,6 +144,7 @@ export class Work {
   private noteFinished(step: Step): void {
     if (step.outcome === 'ok') {
       noteTodos(this.facts, step)
+      noteSkillCall(this.facts, step)
       for (const [path, change] of changesBy(step, step.folder)) {
         if (change === 'deleted')
           for (const earlier of this.files.get(path)?.steps ?? []) this.removedAt.set(earlier, step.ref)
