@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs'
+import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser'
+import { InputError } from '../../core/input-error.js'
+import { type Fields, fields } from '../../formats/json.js'
+
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
+
+/** Undefined where there is no such file. A byte order mark is kept, so that writing it back changes nothing. */
+export function readText(file: string): string | undefined {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file))
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT') return undefined
+    throw new InputError(error instanceof TypeError ? `${file} is not in UTF-8.` : `Cannot read ${file} (${code}).`)
+  }
+}
+
+const blankMark = (text: string) => text.replace(/^\uFEFF/, ' ')
+
+/** The syntax tree of JSON that may have comments, or undefined where there is no value in it. */
+export function jsonTree(file: string, text: string): Node | undefined {
+  const errors: ParseError[] = []
+  const tree = parseTree(blankMark(text), errors, LENIENT)
+  const [first] = errors
+  if (!first) return tree
+  const line = text.slice(0, first.offset).split('\n').length
+  throw new InputError(`${file} is not valid JSON (line ${line}: ${printParseErrorCode(first.error)}).`)
+}
+
+/** A host's JSON settings, which are empty where it has no such file. */
+export function readJsonSettings(file: string): Fields {
+  const text = readText(file) ?? ''
+  return jsonTree(file, text) ? fields(parse(blankMark(text), [], LENIENT)) : {}
+}
