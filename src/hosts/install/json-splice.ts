@@ -1,6 +1,6 @@
 // jsonc-parser's own `modify` reformats the lines that it touches, and drops a comment next to what it removes.
 // These change only the bytes of one member, so removing what was appended gives back the same text.
-import { createScanner, type Node } from 'jsonc-parser'
+import { createScanner, type Node, stripComments } from 'jsonc-parser'
 
 const end = (node: Node) => node.offset + node.length
 
@@ -43,6 +43,7 @@ export function removeMember(text: string, member: Node): string {
   const rest = comma === undefined ? text : text.slice(0, comma) + text.slice(comma + 1)
   const start = comma !== undefined && comma < member.offset ? member.offset - 1 : member.offset
   const [before, after] = [rest.slice(0, start), rest.slice(start + member.length)]
-  // Where more follows on its line, the line break before it may be what ends a comment.
-  return (/^[ \t]*\r?\n/.test(after) || !/\/\/.*\s*$/.test(before) ? before.trimEnd() : before) + after
+  const trimmed = before.trimEnd()
+  const wouldJoinComment = !/^[ \t]*\r?\n/.test(after) && !stripComments(`${trimmed}0`).endsWith('0')
+  return (wouldJoinComment ? before : trimmed) + after
 }
