@@ -73,6 +73,13 @@ export class Rules {
     }
   }
 
+  /** Makes a rule of a sentence that the classifier passed over. What the ledger has judged already stays as it is. */
+  protect(said: Said): void {
+    const key = said.passage.text.toLowerCase()
+    const isJudged = (rule: Rule) => rule.passage.text.toLowerCase() === key || rule.endedBy?.passage === said.passage
+    if (!this.repeated.has(said.passage) && !this.all.some(isJudged)) this.state(said)
+  }
+
   addByHand(text: string, ref: number): Said {
     const passage = {
       text,
