@@ -3,6 +3,7 @@ import { dirname, join, resolve, sep } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../core/input-error.js'
 import { dataFolder, fileNameOf, PRIVATE_FILE, privateFolder, sessionsFolder } from './home.js'
+import { HOST_FILES } from './host/outbox.js'
 
 export const FILES = { document: 'LIVE-COMPRESSION.md', state: 'phoenix-state.json', trustLog: 'TRUST-ERROR-LOG.md' }
 export const DAILY_SYNTHESIS = 'DAILY-SYNTHESIS.md'
@@ -85,7 +86,7 @@ export async function removeLiveDocuments(ids: readonly string[], home = dataFol
     await removeFiles(folder, [DAILY_SYNTHESIS])
     await removeFiles(sessionsFolder(folder), [FILES.document])
     for (const own of ids.map((id) => join(sessionsFolder(folder), fileNameOf(id)))) {
-      await removeFiles(own, Object.values(FILES))
+      await removeFiles(own, Object.values({ ...FILES, ...HOST_FILES }))
       // In a vault, the user may have put notes of their own beside the documents.
       await rmdir(own).catch(() => {})
     }

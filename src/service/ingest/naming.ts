@@ -1,22 +1,19 @@
-import { createHash } from 'node:crypto'
 import { basename } from 'node:path'
 import { redact } from '../../core/secrets/redact.js'
 import { clip, oneLine } from '../../core/text/clip.js'
 import { contentWords } from '../../core/text/words.js'
 import type { ConversationInfo, LogRecord } from '../../store/store.js'
+import { conversationId, shortHash } from '../host/session-ref.js'
 import type { Reading } from './feed.js'
 
 const TITLE_LENGTH = 80
-const PLAIN_ID = /^[\w-]{1,100}$/
 const UUID_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/
-
-const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 12)
 
 /** Undefined where the transcript does not name its session. */
 export function idBySession({ format, about }: Reading, source: string): string | undefined {
   // A forked Claude Code session opens with its parent's records, so only the file's name tells them apart.
   const id = (format === 'claude-code' && UUID_FILE.exec(basename(source))?.[1]) || about.sessionId
-  return id ? `${format}-${PLAIN_ID.test(id) ? id : shortHash(id)}` : undefined
+  return id ? conversationId({ host: format, sessionId: id }) : undefined
 }
 
 export const idByPath = ({ format }: Reading, source: string): string => `${format}-${shortHash(source)}`

@@ -1,0 +1,50 @@
+import { compactConversation } from '../../core/compaction/compact-conversation.js'
+import type { Receipt } from '../../core/compaction/receipt.js'
+import { plainText } from '../../core/conversation/conversation.js'
+import { InputError } from '../../core/input-error.js'
+import { digestOf } from '../../store/digest.js'
+import type { Store } from '../../store/store.js'
+import { settingsOf } from '../options.js'
+import { readSettings } from '../settings.js'
+import { loadConversation } from '../stored.js'
+
+export interface HostBriefing {
+  briefing: string
+  /** The user's last message, where the agent has not begun on it. The briefing says that it follows. */
+  unanswered?: string
+  receipt: Receipt
+}
+
+export interface BriefingRequest {
+  /** The size of the context that is to shrink. */
+  contextTokens: number
+  window?: number
+  focus?: string
+  /** Puts it on record as the conversation's compaction. */
+  isRecorded: boolean
+}
+
+/** Where the host names no window, the budget may still grow to half of the smallest usual one. */
+const ASSUMED_WINDOW = 128_000
+
+/** A checked briefing from a session's stored originals. Throws an `InputError` with the reason of a refusal. */
+export async function briefingFor(store: Store, id: string, request: BriefingRequest): Promise<HostBriefing> {
+  const { contextTokens, focus, isRecorded } = request
+  const { budget, window = request.window ?? ASSUMED_WINDOW } = readSettings()
+  const options = settingsOf({ budget, window, focus: focus || undefined })
+  for (;;) {
+    const revision = await store.revision(id)
+    const { info, conversation, controls } = await loadConversation(store, id)
+    const settings = { ...options, controls, contextTokens, automatic: 'with-host', isForNewContext: true } as const
+    let result = compactConversation(conversation, settings)
+    // The host compacts whatever its size, and would take minutes over it.
+    if (result.status === 'unchanged') result = compactConversation(conversation, { ...settings, isForced: true })
+    if (result.receipt.refusal) throw new InputError(result.receipt.refusal.reason)
+    const { messages } = result
+    const receipt = { ...result.receipt, controlsDigest: digestOf(JSON.stringify(controls)) }
+    if (isRecorded && !(await store.addCompaction(id, { length: info.length, messages, receipt }, revision))) continue
+    const { dialect } = conversation
+    const unanswered = plainText(dialect, messages.slice(1)) || undefined
+    return { briefing: dialect.text(messages[0]), unanswered, receipt }
+  }
+}
