@@ -1,4 +1,4 @@
-export type { Control } from './core/conversation/control.js'
+export type { HumanControl as Control } from './core/conversation/control.js'
 export { InputError } from './core/input-error.js'
 export type { Correction } from './core/ledger/correction.js'
 export type { Item } from './core/ledger/items.js'

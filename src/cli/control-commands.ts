@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { Control } from '../core/conversation/control.js'
+import type { HumanControl } from '../core/conversation/control.js'
 import { InputError } from '../core/input-error.js'
 import { excerpt } from '../core/text/excerpt.js'
 import type { Store } from '../store/store.js'
@@ -11,7 +11,7 @@ type Steer = typeof import('../service/steer.js')
 const quoted = (text: string) => `"${excerpt(text, 160)}"`
 const DONE = { drop: 'Dropped', lift: 'Lifted', restore: 'Restored' }
 
-function confirmation(control: Control): string {
+function confirmation(control: HumanControl): string {
   if (control.action === 'add-rule') return `Added the rule ${quoted(control.text)}`
   if (control.action === 'pin') return `Pinned ${quoted(control.text)}`
   if (control.action === 'reword') return `Reworded ${control.item.id} to ${quoted(control.text)}`
@@ -25,7 +25,7 @@ function confirmation(control: Control): string {
 
 function steering(
   flags: ConversationFlags,
-  act: (steer: Steer, store: Store, id: string) => Promise<Control | string>,
+  act: (steer: Steer, store: Store, id: string) => Promise<HumanControl | string>,
 ) {
   return withCurrent(flags, async (store, id) => {
     const done = await act(await import('../service/steer.js'), store, id)

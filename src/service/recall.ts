@@ -1,4 +1,4 @@
-import type { Control } from '../core/conversation/control.js'
+import { type HumanControl, humanControls } from '../core/conversation/control.js'
 import type { Attachment, Entry } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
 import { textTokens } from '../core/tokens/text-tokens.js'
@@ -44,7 +44,7 @@ export async function recall(
   const { room, offset } = pageOf(options)
   const ref = referenceOf(reference)
   const { lastRef } = await requireConversation(store, id)
-  const controls = (await store.controls(id)).filter(({ afterRef }) => Math.min(afterRef, lastRef) === ref)
+  const controls = humanControls(await store.controls(id)).filter(({ afterRef }) => Math.min(afterRef, lastRef) === ref)
   const parts = [...(await originals(store, id, ref)).map(partOf), ...controls.map((each) => controlPart(each, ref))]
   if (parts.length === 0)
     throw new InputError(`The conversation "${id}" has no reference ${ref}; its last is ${lastRef}.`)
@@ -76,7 +76,7 @@ function partOf(entry: Draft): RecalledPart {
   return { ...part, ...defined({ label: entry.command ?? entry.question, attachments: entry.attachments }), text }
 }
 
-function controlPart(control: Control, ref: number): RecalledPart {
+function controlPart(control: HumanControl, ref: number): RecalledPart {
   const part = { ref, kind: 'control', label: control.action, ...defined({ time: control.time }) } as const
   if (control.action === 'redirect') return { ...part, text: JSON.stringify({ on: control.on, not: control.not }) }
   return { ...part, text: 'text' in control ? control.text : control.item.text }

@@ -1,4 +1,4 @@
-import type { Control } from '../core/conversation/control.js'
+import type { Control, HumanControl } from '../core/conversation/control.js'
 import { InputError } from '../core/input-error.js'
 import { wordsOf } from '../core/ledger/controls.js'
 import { type Correction, checkedText, controlFor, itemById, LONGEST } from '../core/ledger/correction.js'
@@ -19,19 +19,19 @@ export async function loadFold(store: Store, id: string): Promise<{ fold: Fold; 
   return { fold: foldLog(conversation.entries, undefined, controls), controls }
 }
 
-async function record(store: Store, id: string, control: Control): Promise<Control> {
+async function record(store: Store, id: string, control: HumanControl): Promise<HumanControl> {
   const timed = { ...control, time: new Date().toISOString() }
   await store.addControl(id, timed)
   return timed
 }
 
-export async function correct(store: Store, id: string, correction: Correction): Promise<Control> {
+export async function correct(store: Store, id: string, correction: Correction): Promise<HumanControl> {
   const { fold, controls } = await loadFold(store, id)
   return record(store, id, controlFor(correction, fold, controls))
 }
 
 /** With neither topic, it ends the last redirect. */
-export async function redirect(store: Store, id: string, topics: Redirect): Promise<Control> {
+export async function redirect(store: Store, id: string, topics: Redirect): Promise<HumanControl> {
   if (typeof topics !== 'object' || Object.keys(topics ?? []).some((name) => name !== 'on' && name !== 'not'))
     throw new InputError('Give the topics as { on, not }.')
   const [on, not] = [topics?.on, topics?.not].map((topic) =>
@@ -43,7 +43,7 @@ export async function redirect(store: Store, id: string, topics: Redirect): Prom
 }
 
 /** Pins a text, or the entry with a reference. */
-export async function pin(store: Store, id: string, what: string | number): Promise<Control> {
+export async function pin(store: Store, id: string, what: string | number): Promise<HumanControl> {
   const { fold } = await loadFold(store, id)
   const pinned = typeof what === 'number' ? await entryToPin(store, id, what) : { text: what }
   const text = checkedText(pinned.text, 'pin')

@@ -1,5 +1,5 @@
 import type { Compaction } from '../core/compaction/compact-conversation.js'
-import type { Control } from '../core/conversation/control.js'
+import type { HumanControl } from '../core/conversation/control.js'
 import { InputError } from '../core/input-error.js'
 import type { Correction } from '../core/ledger/correction.js'
 import { type Item, itemsOf } from '../core/ledger/items.js'
@@ -92,16 +92,16 @@ export class StoredConversation<Message = unknown> {
     return this.#inTurn(() => query(this.store, this.id, question))
   }
 
-  correct(correction: Correction): Promise<Control> {
+  correct(correction: Correction): Promise<HumanControl> {
     return this.#inTurn(() => correct(this.store, this.id, correction))
   }
 
-  redirect(topics: Redirect): Promise<Control> {
+  redirect(topics: Redirect): Promise<HumanControl> {
     return this.#inTurn(() => redirect(this.store, this.id, topics))
   }
 
   /** Keeps a text, or the entry with this reference, word for word. */
-  pin(textOrRef: string | number): Promise<Control> {
+  pin(textOrRef: string | number): Promise<HumanControl> {
     return this.#inTurn(() => pin(this.store, this.id, textOrRef))
   }
 

@@ -1,4 +1,4 @@
-import type { Control } from '../core/conversation/control.js'
+import { type Control, interleaved } from '../core/conversation/control.js'
 import type { Conversation } from '../core/conversation/conversation.js'
 import type { Entry } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
@@ -11,6 +11,7 @@ export interface LoadedConversation {
   /** Its `length` is that of the records that were read. */
   info: ConversationInfo
   conversation: Conversation
+  /** The human's and the observer's. */
   controls: Control[]
 }
 
@@ -43,11 +44,15 @@ export async function atOneRevision<Result>(
   }
 }
 
+/** What a fold takes: the human's controls and the observer's. */
+export const allControls = async (store: Store, id: string): Promise<Control[]> =>
+  interleaved(await store.controls(id), await store.observations(id))
+
 /** The originals on the live path. Each numbered entry has the store's reference. */
 export function loadConversation(store: Store, id: string): Promise<LoadedConversation> {
   return atOneRevision(store, id, async () => {
     const info = await requireConversation(store, id)
     const records = await store.read(id, 0, info.length)
-    return { info, conversation: conversationOf(info.format, records), controls: await store.controls(id) }
+    return { info, conversation: conversationOf(info.format, records), controls: await allControls(store, id) }
   })
 }

@@ -1,4 +1,4 @@
-import type { Control } from '../core/conversation/control.js'
+import type { HumanControl } from '../core/conversation/control.js'
 import { changing, raiseRevision, selectConversation } from './conversations.js'
 import { digestOf } from './digest.js'
 import type { Engine } from './engines/engine.js'
@@ -41,8 +41,8 @@ export function controls(engine: Engine): Pick<Store, 'addControl' | 'controls' 
       const rules = folder === undefined ? [] : await projectRules(folder)
       const own = await db.selectFrom('controls').select('body').where('conversation', '=', id).orderBy('id').execute()
       return [
-        ...rules.map((text): Control => ({ action: 'add-rule', text, afterRef: 0 })),
-        ...own.map(({ body }) => fromJson<Control>(body)),
+        ...rules.map((text): HumanControl => ({ action: 'add-rule', text, afterRef: 0 })),
+        ...own.map(({ body }) => fromJson<HumanControl>(body)),
       ]
     },
     setProjectRule: (folder, text, holds) =>

@@ -1,6 +1,7 @@
-import type { Control } from '../core/conversation/control.js'
+import type { HumanControl } from '../core/conversation/control.js'
 import { raiseProjectRevisions } from './controls.js'
 import { raiseRevision } from './conversations.js'
+import { deleteObservations } from './observations.js'
 import { copying } from './quotes.js'
 import type { Erased } from './store.js'
 import { type ConversationRow, fromJson, type Queries, toJson } from './tables.js'
@@ -14,7 +15,7 @@ export async function eraseControls(
   isForgotten: Test,
   refs: readonly number[] = [],
 ): Promise<Erased> {
-  const isAt = (control: Control) =>
+  const isAt = (control: HumanControl) =>
     refs.includes(Math.min(control.afterRef, row.last_ref)) || ('ref' in control && refs.includes(control.ref ?? 0))
   const words = await deleteControls(trx, row.id, (control) => isAt(control) || wordsIn(control).some(isForgotten))
   await trx.deleteFrom('threads').where('conversation', '=', row.id).execute()
@@ -24,22 +25,25 @@ export async function eraseControls(
   return { conversations: [...new Set([row.id, ...others])] }
 }
 
-const wordsIn = (control: Control): (string | undefined)[] =>
+const wordsIn = (control: HumanControl): (string | undefined)[] =>
   control.action === 'redirect'
     ? [control.on, control.not]
     : ['text' in control ? control.text : undefined, 'item' in control ? control.item.text : undefined]
 
-/** With the later controls that name them, and the compactions made since. Returns the human's words in them. */
-async function deleteControls(trx: Queries, id: string, goes: (control: Control) => boolean): Promise<string[]> {
+/** With the later controls that name them, and the compactions and observations made since. Returns the human's words in them. */
+async function deleteControls(trx: Queries, id: string, goes: (control: HumanControl) => boolean): Promise<string[]> {
   const words: string[] = []
   const rows = await trx.selectFrom('controls').selectAll().where('conversation', '=', id).orderBy('id').execute()
   for (const row of rows) {
-    const control = fromJson<Control>(row.body)
+    const control = fromJson<HumanControl>(row.body)
     if (!goes(control) && !('item' in control && copying(words)(control.item.text))) continue
     if ('text' in control) words.push(control.text)
     await trx.deleteFrom('controls').where('id', '=', row.id).execute()
     // By time, since a control also binds a branch that is shorter than the log was when it was made.
     await blankCompactions(trx, id)
+      .where('created_at', '>=', control.time ?? '')
+      .execute()
+    await deleteObservations(trx, id)
       .where('created_at', '>=', control.time ?? '')
       .execute()
   }
@@ -64,6 +68,7 @@ async function deleteProjectRules(trx: Queries, { folder }: ConversationRow, goe
   const project = await trx.selectFrom('conversations').select('id').where('folder', '=', folder).execute()
   for (const { id } of project) {
     await deleteControls(trx, id, (control) => 'item' in control && isRule(control.item.text))
+    await deleteObservations(trx, id).execute()
     // A promotion has no time, but a briefing holds a rule word for word.
     const outputs = trx.selectFrom('compactions').select(['number', 'messages']).where('conversation', '=', id)
     for (const { number, messages } of await outputs.execute()) {

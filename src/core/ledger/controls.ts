@@ -4,6 +4,7 @@ import { oneLine } from '../text/clip.js'
 import { relativeTo } from '../work/describe.js'
 import type { Fold } from './fold.js'
 import { requestText } from './moment.js'
+import { applyObservation } from './observations.js'
 
 const isSame = (a: ItemKey, b: ItemKey) => a.kind === b.kind && a.text === b.text
 
@@ -32,7 +33,9 @@ export function applyControl(fold: Fold, control: Control): void {
   const { rules, steering, pins } = fold
   const ref = Math.min(control.afterRef, fold.lastRef)
   const words = wordsOf(control) ?? ''
-  if (control.action === 'add-rule' && control.isWish) steering.wishes.push({ text: words, ref: control.ref ?? ref })
+  if (control.action === 'observe') applyObservation(fold, control)
+  else if (control.action === 'add-rule' && control.isWish)
+    steering.wishes.push({ text: words, ref: control.ref ?? ref })
   else if (control.action === 'add-rule') rules.addByHand(words, control.ref ?? ref)
   else if (control.action === 'pin')
     pins.push({ text: words, ref: control.ref ?? ref, message: -1, origin: control.origin ?? 'human' })
@@ -40,7 +43,10 @@ export function applyControl(fold: Fold, control: Control): void {
     const [on, not] = [control.on, control.not].map((topic) => topic && oneLine(redact(topic)))
     steering.focus = on || not ? { on, not, ref } : undefined
   } else if (control.action === 'restore') restore(fold, control.item, ref)
-  else if (control.item.kind === 'rule') {
+  else if (control.item.id?.startsWith('note-')) {
+    fold.observations.overruled.add(control.item.text)
+    if (control.action === 'reword') steering.corrections.push({ text: words, ref, byHand: true })
+  } else if (control.item.kind === 'rule') {
     rules.endByHand(control.item.text, control.action === 'reword' ? { text: words, ref } : undefined)
     if (control.action === 'drop') steering.drop(control.item.text)
   } else {

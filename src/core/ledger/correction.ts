@@ -1,4 +1,4 @@
-import type { Control, ItemKey } from '../conversation/control.js'
+import type { Control, HumanControl, ItemKey } from '../conversation/control.js'
 import { InputError } from '../input-error.js'
 import { redact } from '../secrets/redact.js'
 import { figure, withoutControls } from '../text/clip.js'
@@ -35,7 +35,7 @@ export function itemById(fold: Fold, id: string): Item {
 const keyOf = ({ id, kind, text }: Item): ItemKey => ({ id, kind, text })
 
 /** The control that makes a correction. `fold` has the `earlier` controls applied. One that would do nothing is an error. */
-export function controlFor(correction: Correction, fold: Fold, earlier: readonly Control[]): Control {
+export function controlFor(correction: Correction, fold: Fold, earlier: readonly Control[]): HumanControl {
   if (!CORRECTIONS.includes(correction?.action))
     throw new InputError(`The action must be one of: ${CORRECTIONS.join(', ')}.`)
   const afterRef = fold.lastRef

@@ -5,6 +5,7 @@ import {
   fileLine,
   goalLine,
   itemLine,
+  noteLine,
   reasonedLine,
   ruleLine,
   threadLine,
@@ -57,6 +58,7 @@ export function renderDocument(state: LiveState, clock: Clock = utcClock): strin
     ...section('Current Focus', focusLines(state)),
     ...section('Rules', newestFirst(state.rules, MOST.rules, ruleLine)),
     ...section('Open Goals', goalLines(state)),
+    ...section("Observer's Notes", observerLines(state)),
     ...section('Gravity Wells', wellTable(state, shortClock)),
     ...section('Thread Map', threadMap(state)),
     ...section(
@@ -114,6 +116,17 @@ function goalLines({ goals }: LiveState): string[] {
   })
   const note = counts.length === 0 ? [] : [`- *Untouched for some turns, and perhaps over: ${counts.join(', ')}*`]
   return [...bullets(fresh, MOST.goals, goalLine), ...note]
+}
+
+function observerLines({ observer }: LiveState): string[] {
+  if (!observer) return []
+  const { account, notes, readTo } = observer
+  const lines = newestFirst(notes, MOST.goals, noteLine)
+  return [
+    `*Written by a model, which has read to entry ${readTo}.*`,
+    ...(account ? ['', `**Where the work stands:** ${plain(account.text)} \`${account.id}\``] : []),
+    ...(lines.length > 0 ? ['', ...lines] : []),
+  ]
 }
 
 function wellTable({ wells, threads }: LiveState, clock: Clock): string[] {

@@ -5,7 +5,14 @@ const TEXT_LENGTH = 240
 
 const idOf = ({ id }: { id: string }) => `\`${id}\``
 
-export const itemLine = (item: LiveItem, length = TEXT_LENGTH): string => `${plain(item.text, length)} ${idOf(item)}`
+export const itemLine = (item: LiveItem, length = TEXT_LENGTH): string =>
+  `${item.origin === 'observer' ? '**Observer:** ' : ''}${plain(item.text, length)} ${idOf(item)}`
+
+const NOTE_LABELS: Record<string, string> = { goal: 'Still to do', promise: 'Promised', lift: 'Rule in doubt' }
+const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1)
+
+export const noteLine = (item: LiveItem): string =>
+  `**${NOTE_LABELS[item.kind] ?? capitalised(item.kind)}:** ${plain(item.text, 400)} ${idOf(item)}`
 
 export const ruleLine = (item: LiveItem): string => `${item.kind === 'pin' ? '**Pinned:** ' : ''}${itemLine(item, 400)}`
 
@@ -25,7 +32,7 @@ export const reasonedLine = (item: LiveItem, length = 140): string =>
   `${itemLine(item, length)}${item.reason ? `\n  - ${plain(item.reason, 160)}` : ''}`
 
 export const decisionLine = (item: LiveItem): string =>
-  `**${item.origin === 'human' ? 'You' : 'Agent'}:** ${reasonedLine(item, 280)}`
+  (item.origin === 'observer' ? '' : `**${item.origin === 'human' ? 'You' : 'Agent'}:** `) + reasonedLine(item, 280)
 
 export const deliveryLine = ({ kind, text, state }: LiveState['deliveries'][number]): string =>
   `**${kind === 'commit' ? 'Commit' : 'PR'}:** ${plain(text, 110)}${state ? ` (${plain(state)})` : ''}`
@@ -38,8 +45,7 @@ export function fileLine(item: LiveItem): string {
 }
 
 export function threadLine(thread: LiveState['threads'][number]): string {
-  const status = thread.status[0]?.toUpperCase() + thread.status.slice(1)
   const files = thread.files.length > 0 ? `\n  - ${plain(thread.files.join(', '))}` : ''
   const fork = thread.suggestFork ? `\n  - It has grown its own work: \`threadkeep fork ${thread.id}\`` : ''
-  return `**${status}:** ${plain(thread.name)} ${idOf(thread)}${files}${fork}`
+  return `**${capitalised(thread.status)}:** ${plain(thread.name)} ${idOf(thread)}${files}${fork}`
 }

@@ -2,6 +2,7 @@ import { DEFAULT_ROOM } from '../briefing/draft.js'
 import { findingItems } from '../ledger/findings.js'
 import type { Fold } from '../ledger/fold.js'
 import { ledgerOf } from '../ledger/ledger.js'
+import { noteItems } from '../ledger/observed-items.js'
 import { signalsOf } from '../signals/signals.js'
 import { turnsOf } from '../signals/threads/turns.js'
 import { threadsOf } from '../signals/threads.js'
@@ -17,15 +18,17 @@ export type { LiveMeta, LiveState }
 
 /** The state is rewritten on every append, so a list that only grows is cut. Rules and goals never are. */
 const MOST_LISTED = 100
+const FINDING_KINDS = new Set(['insight', 'decision', 'rejected', 'formula', 'correction'])
 const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders)\/|\/AppData\/Local\/Temp\//
 
 /** The Phoenix state of a conversation. Changes nothing in the fold. */
 export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: LiveMeta): LiveState {
-  const { times, work, steering } = fold
+  const { times, work, steering, observations } = fold
   const { items } = ledgerOf(fold, fold.dialogue.standing())
   const turns = turnsOf(fold)
   const threads = threadsOf(fold, turns)
-  const findings = findingItems(fold, turns)
+  const notes = noteItems(fold).filter(({ isDisputed }) => !isDisputed)
+  const findings = [...findingItems(fold, turns), ...notes].sort((a, b) => (a.refs[0] ?? 0) - (b.refs[0] ?? 0))
   const signals = signalsOf(fold, { ...options, budget: options.budget ?? DEFAULT_ROOM })
   const timed = <Item>(item: Item, ref = 0) => ({ ...item, time: times.get(ref) })
   const listing = (all: LiveItem[], most = MOST_LISTED): Listing => ({
@@ -70,6 +73,14 @@ export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: Li
     ),
     formulas: found('formula'),
     corrections: found('correction'),
+    observer:
+      observations.passes > 0
+        ? {
+            readTo: observations.readTo.compressor,
+            account: notes.findLast(({ kind }) => kind === 'account'),
+            notes: listing(notes.filter(({ kind }) => kind !== 'account' && !FINDING_KINDS.has(kind))),
+          }
+        : undefined,
   }
   // Plain JSON has no fields that are undefined.
   return JSON.parse(JSON.stringify({ ...state, seed: seedOf(state) }))

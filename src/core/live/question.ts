@@ -19,7 +19,8 @@ const ASKS: [RegExp, string[]][] = [
   [/\b(?:decid\w+|decisions?|agreed?|cho[o]?sen?|settled?)\b/gi, ['decision', 'rule', 'rejected', 'correction', 'pin']],
   [/\b(?:rules?|constraints?|preferences?)\b/gi, ['rule', 'pin']],
   [/\b(?:pins?|pinned)\b/gi, ['pin']],
-  [/\b(?:insights?|learn\w*|find out|found out|findings?)\b/gi, ['insight', 'correction']],
+  [/\b(?:insights?|learn\w*|find out|found out|findings?)\b/gi, ['insight', 'correction', 'hypothesis']],
+  [/\b(?:hypothes[ie]s|theor(?:y|ies))\b/gi, ['hypothesis']],
   [/\b(?:reject\w*|ruled? out|not taken)\b/gi, ['rejected']],
   [/\bformulas?\b/gi, ['formula']],
   [/\bcorrect(?:ed|ions?)?\b/gi, ['correction']],
@@ -29,7 +30,7 @@ const ASKS: [RegExp, string[]][] = [
   [/\b(?:artifacts?|(?:what|which) files)\b/gi, ['artifact']],
 ]
 const ASKS_WHAT_IS_OWED = /\b(?:open(?:ed)?|next|left|remain\w*|outstanding|pending|to-?dos?|to do|goals?)\b/gi
-const OWED = ['request', 'approval', 'todo', 'failure', 'job']
+const OWED = ['request', 'approval', 'todo', 'failure', 'job', 'goal', 'promise']
 const FILLER =
   /\b(?:active|current(?:ly)?|still|so far|regarding|show|list|tell|say|said|ma[dk]e|changed?|force|what'?s)\b|[?？]/gi
 const MOST_ITEMS = 12

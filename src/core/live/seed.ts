@@ -23,6 +23,8 @@ interface Part {
 
 const short = (text: string) => clip(oneLine(text), LINE_LENGTH)
 const withReason = ({ text, reason }: LiveItem) => short(text) + (reason ? ` (${clip(reason, 90)})` : '')
+const byOrigin = ({ origin, kind }: LiveItem, human: string, agent = human) =>
+  origin === 'observer' ? `Observer's note (${kind})` : origin === 'human' ? human : agent
 
 /** In the order in which they get room. A rule is whole or left out: half of one may say the opposite. */
 function partsOf(state: Source): Part[] {
@@ -48,23 +50,32 @@ function partsOf(state: Source): Part[] {
       noun: 'correction',
       listing: state.corrections,
       most: [2, 50],
-      line: ({ text }) => `User corrected: ${short(text)}`,
+      line: (item) => `${byOrigin(item, 'User corrected')}: ${short(item.text)}`,
     },
     {
       noun: 'decision',
       listing: state.decisions,
       most: [3, 90],
-      line: (item) => `Decided by the ${item.origin === 'human' ? 'user' : 'agent'}: ${short(item.text)}`,
+      line: (item) => `${byOrigin(item, 'Decided by the user', 'Decided by the agent')}: ${short(item.text)}`,
     },
     {
       noun: 'insight',
       listing: state.insights,
       most: [2, 80],
-      line: ({ origin, text }) =>
-        `${origin === 'human' ? "Finding, in the user's words" : 'Agent found'}: ${short(text)}`,
+      line: (item) => `${byOrigin(item, "Finding, in the user's words", 'Agent found')}: ${short(item.text)}`,
     },
-    { noun: 'rejected path', listing: state.rejected, most: [2, 50], line: (item) => `Not taken: ${withReason(item)}` },
-    { noun: 'formula', listing: state.formulas, most: [2, 40], line: ({ text }) => `Formula: ${short(text)}` },
+    {
+      noun: 'rejected path',
+      listing: state.rejected,
+      most: [2, 50],
+      line: (item) => `${byOrigin(item, 'Not taken')}: ${withReason(item)}`,
+    },
+    {
+      noun: 'formula',
+      listing: state.formulas,
+      most: [2, 40],
+      line: (item) => `${byOrigin(item, 'Formula')}: ${short(item.text)}`,
+    },
     {
       noun: 'changed file',
       listing: state.artifacts,

@@ -24,7 +24,7 @@ export interface LiveItem {
   state?: string
   text: string
   reason?: string
-  origin: 'human' | 'agent' | 'tool'
+  origin: 'human' | 'agent' | 'tool' | 'observer'
   refs: number[]
   time?: string
   /** For a goal that may be over unseen: the turns that have passed since anything touched it. */
@@ -78,5 +78,14 @@ export interface LiveState {
   artifacts: Listing
   formulas: Listing
   corrections: Listing
+  /** Where an observer has run. Its insights, decisions, paths not taken, formulas and corrections are in those lists. */
+  observer?: {
+    /** The last entry that it has read. */
+    readTo: number
+    /** Where the work stands, in its words. */
+    account?: LiveItem
+    /** Goals, promises, hypotheses, meanings, threads, and rules that are probably replaced (`lift`). */
+    notes: Listing
+  }
   seed: string
 }

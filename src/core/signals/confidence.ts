@@ -12,7 +12,7 @@ interface Words {
   ref: number
 }
 
-const ESCALATES_BELOW = 0.6
+export const ESCALATES_BELOW = 0.6
 /** The share of a briefing that the human's words can count on. */
 const ROOM = 0.5
 /** A sentence that is at least this likely to be a rule, and is not protected as one, is unsure. */

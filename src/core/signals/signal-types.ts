@@ -15,7 +15,7 @@ export interface TrustError {
 
 /** Something about the present that the human should look at. All text is redacted. */
 export interface Flag {
-  kind: 'drift' | 'hygiene gap' | 'trust error' | 'compression risk'
+  kind: 'drift' | 'hygiene gap' | 'trust error' | 'compression risk' | 'disagreement' | 'rule in doubt'
   severity: Severity
   text: string
   refs: number[]

@@ -1,7 +1,8 @@
 import type { Fold } from '../ledger/fold.js'
 import { confidenceOf } from './confidence.js'
 import { distrustOf } from './distrust.js'
-import { flagsOf } from './flags/flags.js'
+import { flagsOf, presentFrom } from './flags/flags.js'
+import { withObserved } from './observed.js'
 import type { SignalOptions, Signals } from './signal-types.js'
 import { brokenRules } from './trust/broken-rules.js'
 import { falseSuccesses } from './trust/false-success.js'
@@ -18,6 +19,6 @@ export function signalsOf(fold: Fold, options: SignalOptions): Signals {
     trustErrors,
     distrust: distrustOf(trustErrors, turnsSince(fold)),
     flags: flagsOf(fold, trustErrors, options),
-    confidence: confidenceOf(fold, options.budget),
+    confidence: withObserved(confidenceOf(fold, options.budget), fold, presentFrom(fold)),
   }
 }

@@ -1,3 +1,4 @@
+import { humanControls } from '../../core/conversation/control.js'
 import { type Entry, startsContext } from '../../core/conversation/entry.js'
 import { Fold, foldLog } from '../../core/ledger/fold.js'
 import { attachmentTokens } from '../../core/tokens/attachment-tokens.js'
@@ -5,8 +6,9 @@ import { textTokens } from '../../core/tokens/text-tokens.js'
 import type { ToolTable } from '../../core/work/tools.js'
 import { FRAMING_TOKENS } from '../../formats/dialects/part-tokens.js'
 import type { Store } from '../../store/store.js'
+import { allControls } from '../stored.js'
 
-function entryTokens(entry: Entry): number {
+export function entryTokens(entry: Entry): number {
   if (entry.kind === 'place' || entry.kind === 'turn-end') return 0
   const text = entry.kind === 'call' ? `${entry.name} ${JSON.stringify(entry.input)}` : entry.text
   const attachments = entry.kind === 'human' ? (entry.attachments ?? []) : []
@@ -49,11 +51,11 @@ export class LiveFold {
   async #rebuild(): Promise<void> {
     this.#revision = undefined
     const revision = await this.store.revision(this.id)
-    const [controls, records] = [await this.store.controls(this.id), await this.#read(0)]
+    const [controls, records] = [await allControls(this.store, this.id), await this.#read(0)]
     this.#length = 0
     this.estimatedTokens = 0
     this.fold = foldLog(this.#count(records), this.tools, controls)
-    this.#hasUnplacedControl = controls.some(({ afterRef }) => afterRef >= this.fold.lastRef)
+    this.#hasUnplacedControl = humanControls(controls).some(({ afterRef }) => afterRef >= this.fold.lastRef)
     this.#revision = revision
   }
 
