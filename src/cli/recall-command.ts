@@ -1,7 +1,5 @@
 import type { Command } from 'commander'
-import { oneLine } from '../core/text/clip.js'
-import { attachmentLabel } from '../formats/attachment.js'
-import type { RecalledPart } from '../service/recall.js'
+import { partHeading } from '../service/recall-heading.js'
 import { conversationOption, cursorOption, maxTokensOption, type PageFlags } from './arguments.js'
 import { resolveConversation, withStore } from './open.js'
 import { printJson } from './print.js'
@@ -26,10 +24,7 @@ async function run(ref: string, { conversation, maxTokens, cursor, json }: PageF
     { readOnly: true },
   )
   if (json) return printJson(page)
-  const text = page.parts.map((part) => `${heading(part)}\n${part.text}\n`).join('\n')
+  const text = page.parts.map((part) => `${partHeading(part)}\n${part.text}\n`).join('\n')
   process.stdout.write(process.stdout.isTTY ? forTerminal(text) : text)
   if (page.next) process.stderr.write(`There is more: add --cursor ${page.next}\n`)
 }
-
-const heading = ({ ref, kind, label, time, attachments = [] }: RecalledPart): string =>
-  oneLine([`[${ref}] ${kind}`, label && `(${label})`, time, ...attachments.map(attachmentLabel)].join(' '))

@@ -52,7 +52,7 @@ export async function search(
 }
 
 /** Secrets go before the cut, which could hide one from view, and after it, since joining lines can make one. */
-function bestExcerpt(original: string, terms: ReadonlySet<string>): string {
+export function bestExcerpt(original: string, terms: ReadonlySet<string>): string {
   const text = oneLine(redact(original))
   const wordStart = (at: number) => (at <= 0 ? 0 : at + text.slice(at, at + LONGEST_WORD).indexOf(' ') + 1)
   const matched = (part: string) => new Set(termsOf(part, 'index').filter((term) => terms.has(term))).size
