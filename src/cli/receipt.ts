@@ -1,6 +1,7 @@
 import { stripVTControlCharacters, styleText } from 'node:util'
 import type { Compaction } from '../core/compaction/compact-conversation.js'
 import type { Receipt, TallyKind } from '../core/compaction/receipt.js'
+import { KIND_NAMES } from '../core/compaction/receipt-words.js'
 import { figure, plural } from '../core/text/clip.js'
 import type { ParsedText } from '../formats/index.js'
 
@@ -10,19 +11,6 @@ export interface Screen {
   hasColors?(): boolean
 }
 
-const KIND_NAMES: Record<TallyKind, string> = {
-  rules: 'rules',
-  pins: 'pins',
-  openRequests: 'open requests',
-  approvals: 'waiting approvals',
-  jobs: 'running jobs',
-  todos: 'open todos',
-  userSentences: "user's sentences",
-  pastedLines: 'pasted lines',
-  agentMessages: "agent's messages",
-  calls: 'tool calls',
-  changedFiles: 'changed files',
-}
 const SKIPPED_SHOWN = 5
 
 /** Conversation text must not drive the terminal. */

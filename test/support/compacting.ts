@@ -32,5 +32,5 @@ export const statesOf = ({ ledger }: Compaction, kind: string, text: string): st
 /** A briefing's excerpts under one heading, without their references. */
 export function section({ text }: Compaction, heading: string): string {
   const found = text.split('\n\n').find((part) => part.startsWith(`## ${heading}`)) ?? ''
-  return found.replace(/^## .*\n(?:[^[].*\n?)?/, '').replace(/^\[\d+\] /gm, '')
+  return found.replace(/^## .*\n(?:[^[].*\n?)*/, '').replace(/^\[\d+\] /gm, '')
 }

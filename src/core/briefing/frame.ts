@@ -1,7 +1,6 @@
 import { BRIEFING_END, briefingTitle } from '../text/briefing-lines.js'
-import { plural } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
-import { checkToRerun, progressOnList } from './progress.js'
+import { looseEnds } from './loose-ends.js'
 import type { Scene } from './scene.js'
 
 /** The lines of a briefing that quote nothing. */
@@ -23,17 +22,10 @@ const FOCUS_LENGTH = 200
 export function frameOf(scene: Scene, lastRef: number): Frame {
   const { on, not } = scene.focus ?? {}
   const focus = [on ? excerpt(on, FOCUS_LENGTH) : [], not ? `not ${excerpt(not, FOCUS_LENGTH)}` : []].flat().join(', ')
+  const ends = looseEnds(scene).map((line) => `- ${line}`)
   return {
     head: [briefingTitle(lastRef), PREAMBLE, ...(focus ? [`Focus: ${focus}`] : [])].join('\n'),
-    standing: [
-      whoseMove(scene),
-      progressOnList(scene) ?? [],
-      checkToRerun(scene) ?? [],
-      lostResult(scene),
-      looseEnds(scene),
-    ]
-      .flat()
-      .join(' '),
+    standing: [whoseMove(scene), ...(ends.length > 0 ? ['Loose ends:', ...ends] : [])].join('\n'),
     turnStart: scene.turnStart,
     isNewestFirst: scene.hasTools,
     // The model reads this last, so it points back to the work in hand.
@@ -52,16 +44,4 @@ function whoseMove({ standing: { open, waiting }, inProgress, hasTail, tailStart
   if (inProgress)
     return `You are in the middle of ${refs ? `request ${refs}` : 'a turn'}.${hasTail ? ' Your latest calls and their results follow this record.' : ''}`
   return `You have replied, and are waiting for ${waiting ? 'an approval' : 'the user'}.${refs && ` Still open: ${refs}.`}`
-}
-
-function looseEnds({ fold: { work } }: Scene): string[] {
-  const uncommitted = work.usesGit ? [...work.files.values()].filter((file) => work.isPending(file)).length : 0
-  return uncommitted > 0 ? [`${plural(uncommitted, 'changed file')} with no commit seen.`] : []
-}
-
-function lostResult({ inProgress, hasTail, steps, fold }: Scene): string[] {
-  const last = steps.at(-1)
-  return inProgress && !hasTail && last?.outcome === 'none' && last.ref === fold.lastRef
-    ? [`Call [${last.ref}] has no result: check whether it ran.`]
-    : []
 }

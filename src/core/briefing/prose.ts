@@ -13,7 +13,12 @@ const GIVES_REASON = /\b(?:because|since|so that|to avoid|otherwise)\b/i
 const SPECIFIC = /`|\d|\w\.\w|[a-z][A-Z]|_/
 const SUBJECT = /^(?:[-*] |\d+\. )?`([\w.]+)/
 const THINKS_ALOUD = /\b(?:wait|hmm)\b/i
+/** What leads into a list of things that could be done. */
+const OFFERS_CHOICE = /^(?:\w+ ){0,3}(?:options|alternatives|things that could)\b[^.]{0,60}:$/i
+const PICKS_OPTION = /\b(?:recommend|suggest|lean)\b.{0,30}\boption \w\b|\boption \w is\b/i
 const OPENING_LENGTH = 200
+/** An opening this short, such as "Done.", says nothing without what follows it. */
+const BARE_OPENING = 16
 const FINDING = 0.85
 /** Of a longer text, only this much from each end is looked at. */
 const READ_LENGTH = 12_000
@@ -29,6 +34,10 @@ export interface ProseOptions {
    * Of a `spent` one, said on the way to a reply that has since come, only the findings matter.
    */
   age: 'latest' | 'recent' | 'past' | 'spent'
+  /** It is known whether what it announces was carried out. */
+  hasKnownSequel?: boolean
+  /** The human went on without taking up what it proposed. */
+  isPassedOver?: boolean
   /** Names whose behaviour has changed since. A line that sets out to describe one is left out. */
   outdated?: string[]
   source: object
@@ -50,9 +59,10 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
   }
   const isCurrent = ({ text }: Span) => !options.outdated?.includes(SUBJECT.exec(text)?.[1] ?? '')
   let position = 0
-  for (const unit of units) {
+  let bareOpening: Segment[] = []
+  for (const unit of options.isPassedOver ? withoutOptions(units) : units) {
     const text = unit.spans.map((span) => span.text).join(' ')
-    const worth = worthOf(unit, text, options.age)
+    const worth = worthOf(unit, text, options)
     if (unit.spans.some((span) => scene.fold.steering.isDropped(span.text))) continue
     if (
       worth === 0 ||
@@ -65,21 +75,47 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
     const current = unit.spans.filter(isCurrent)
     if (current.length === 0 || !unit.needs.every(isCurrent)) continue
     const parts = [...unit.needs, ...current].map((span) => segments.get(span) as Segment)
-    draft.offer([...options.needs, ...parts], Math.max(least, options.value * worth * place * scene.emphasis(text)), {
-      unlessSaid: text,
-      quotas: block.section === 'history' && scene.hasTools && least === 0 ? ['oldWork'] : undefined,
-    })
+    if (position === 1 && text.length < BARE_OPENING && options.age === 'past' && unit !== units.at(-1)) {
+      bareOpening = parts
+      position = 0
+      continue
+    }
+    draft.offer(
+      [...options.needs, ...bareOpening, ...parts],
+      Math.max(least, options.value * worth * place * scene.emphasis(text)),
+      {
+        unlessSaid: options.age === 'latest' ? undefined : text,
+        quotas: block.section === 'history' && scene.hasTools && least === 0 ? ['oldWork'] : undefined,
+      },
+    )
   }
 }
 
-function worthOf({ kind, spans }: Unit, text: string, age: ProseOptions['age']): number {
+/** Whether a text says, with a reason, what the agent is about to do. */
+export const statesIntention = (text: string): boolean =>
+  GIVES_REASON.test(text) && text.split(/\n|(?<=\.) /).some((part) => announcesWork(part) && GIVES_REASON.test(part))
+
+/** Options that nobody took would read as still on the table. */
+function withoutOptions(units: Unit[]): Unit[] {
+  const gone = new Set<Span>()
+  return units.filter(({ spans, needs }) => {
+    const goes =
+      needs.some((span) => gone.has(span) || OFFERS_CHOICE.test(span.text)) ||
+      spans.some(({ text }) => PICKS_OPTION.test(text))
+    if (goes) for (const span of spans) gone.add(span)
+    return !goes
+  })
+}
+
+function worthOf({ kind, spans }: Unit, text: string, { age, hasKnownSequel }: ProseOptions): number {
   const isLatest = age === 'latest'
   if (kind === 'code') return age === 'past' ? 0.2 : 0.35
   if (kind === 'list' && age === 'past' && spans.every((span) => /^- \[[A-Z]\]/.test(span.text))) return 0
   if (kind === 'list') return (CONCLUDES.test(text) ? 0.95 : 0.85) * (text.length > 900 ? 0.85 : 1)
   if (isPleasantry(text)) return 0
   if (isQuestion(text)) return isLatest ? 1.3 : age === 'recent' ? 1 : 0
-  if (announcesWork(text)) return isLatest ? 1.1 : GIVES_REASON.test(text) && text.length > 90 ? FINDING : 0
+  if (announcesWork(text))
+    return isLatest ? 1.1 : hasKnownSequel && GIVES_REASON.test(text) && text.length > 90 ? FINDING : 0
   // A lead-in is shown with what it leads to.
   if (/[:：]$/.test(text) && text.length < 80) return isLatest ? 0.4 : 0
   const worth = 0.55 + (CONCLUDES.test(text) ? 0.3 : 0) + (SPECIFIC.test(text) ? 0.15 : 0) + (spans[0]?.bold ? 0.12 : 0)

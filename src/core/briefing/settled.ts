@@ -2,7 +2,7 @@ import type { Moment, Remark } from '../ledger/moment.js'
 import { hasFailed } from '../work/checks.js'
 import { changesBy } from '../work/files.js'
 import { onlyLooks } from '../work/shell.js'
-import type { Step } from '../work/step.js'
+import { onlyLooksAround, type Step } from '../work/step.js'
 import type { Scene } from './scene.js'
 
 const SPENT_TURNS = 8
@@ -11,13 +11,15 @@ const CHANGED_NOW = /`([\w.]{4,80})(?:\(\))?` (?:is |are )?(?:now|no longer)\b/g
 const EXPLAINS_FAILURE = /\b(?:root cause of|fix(?:es|ed)?|resolves?)\b[^.\n]{0,40}\bfail/i
 const REPLIES_READ = 60
 
+const isEdit = (step: Step) => changesBy(step).length > 0
+
 /**
  * Old turns that only looked and talked, and old diagnoses that led to no change, hold mostly theories and options
  * which later turns have settled. The first turn sets the scene.
  */
 export function spentTalk({ steps, turnsAgo, hasTools }: Scene): (moment: Moment) => boolean {
   const turnsWith = (test: (step: Step) => boolean) => new Set(steps.filter(test).map(({ ref }) => turnsAgo(ref)))
-  const changed = turnsWith((step) => changesBy(step).length > 0).add(turnsAgo(0))
+  const changed = turnsWith(isEdit).add(turnsAgo(0))
   const acted = turnsWith(({ role, commands }) => role === 'other' || !commands.every(onlyLooks))
   return (moment) => {
     const turn = turnsAgo(moment.ref)
@@ -43,4 +45,15 @@ export function unprovenFixes({ fold, turnsAgo }: Scene): (remark: Remark) => st
     check && role === 'reply' && ref < check.ref && turnsAgo(ref) <= SPENT_TURNS && EXPLAINS_FAILURE.test(text)
       ? `a check failed later, at ${check.ref}`
       : undefined
+}
+
+export type Sequel = 'acted on' | 'no edit'
+
+/** What came of a remark, where the record is clear: the agent acted at once, or changed no file in the rest of the turn. */
+export function sequels({ steps, turnsAgo }: Scene): (remark: Remark, next?: Moment) => Sequel | undefined {
+  const lastEdits = new Map(steps.filter(isEdit).map(({ ref }) => [turnsAgo(ref), ref]))
+  return ({ ref }, next) => {
+    if (next?.kind === 'step' && next.outcome === 'ok' && !onlyLooksAround(next)) return 'acted on'
+    return (lastEdits.get(turnsAgo(ref)) ?? 0) < ref ? 'no edit' : undefined
+  }
 }

@@ -114,7 +114,11 @@ export function draftState(draft: Draft, scene: Scene): void {
   }
   for (const fact of [...facts.list('Folder'), ...facts.list('Branch')]) offer(fact, VALUE.vital)
   newestFirst(facts.list('Skill'), (fact, age) =>
-    offer(fact, (VALUE.useful + VALUE.vital * scene.recency(fact.ref)) * 0.8 ** age),
+    offer(
+      fact,
+      (VALUE.useful + VALUE.vital * scene.recency(fact.ref)) * 0.7 ** age,
+      VALUE.useful * scene.recency(fact.ref),
+    ),
   )
   newestFirst(facts.list('PR'), (fact, age) => offer(fact, VALUE.vital / (1 + 2 * age)))
   newestFirst(facts.list('Commit'), (fact, age) => {

@@ -22,6 +22,8 @@ const GIST_LENGTH = 1200
 const SHORT_RESULT = 900
 const SMALL_EDIT_LINES = 6
 
+export const changesThings = ({ role, name }: Step): boolean => role === 'other' && CHANGES_THINGS.test(name)
+
 /** Commands whose effect the State section shows. */
 const isRoutine = (command: Command) =>
   /^(?:add|commit|push|checkout|switch|branch)$/.test(gitArguments(command)[0] ?? '') ||
@@ -52,7 +54,7 @@ function lastingValue(step: Step, scene: Scene): number {
   if (step.outcome === 'rejected') return 4 + 16 * recency
   if (step.isAttachment) return scene.sectionOf(step) === 'opening' ? 26 : 6 + 20 * recency
   if (step.role !== 'other') return leftAMark(step) ? 3 + 13 * recency : 1
-  if (CHANGES_THINGS.test(step.name)) return 10 + 14 * recency
+  if (changesThings(step)) return 10 + 14 * recency
   // An agent with no files knows only what its tools looked up.
   return scene.fold.work.files.size === 0 ? 8 + 20 * recency : 1 + 5 * recency
 }
@@ -111,7 +113,7 @@ export function draftStep(draft: Draft, scene: Scene, step: Step, { stepsAgo, ti
     const isLong = step.output.length > SHORT_RESULT
     if (isLong && step.role !== 'read') offerLines(firstLines(step.output, 2, 240), VALUE.high, 0.7)
     // What a tool that creates or updates something sends back is mostly what it was given.
-    if (isLong && step.role === 'other' && CHANGES_THINGS.test(step.name)) return head
+    if (isLong && changesThings(step)) return head
     const home = isLong ? draft.block({ section: 'unseen', ref: step.ref, label: 'Result' }) : block
     offerUnseen(draft, scene, home, isLong ? draft.segment(home, defused(describe(step, folder, 80))) : head, step)
   } else if (step.isAttachment && step.outcome === 'ok')

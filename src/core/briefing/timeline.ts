@@ -1,4 +1,5 @@
-import type { Moment, Remark } from '../ledger/moment.js'
+import type { Moment, Remark, Statement } from '../ledger/moment.js'
+import { consentIn } from '../speech/replies.js'
 import { hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { actionsIn } from '../work/shell.js'
@@ -6,9 +7,9 @@ import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
 import { type Draft, type Segment, VALUE } from './draft.js'
 import { overturnedTurns } from './overturned.js'
-import { draftProse, type ProseOptions } from './prose.js'
+import { draftProse, type ProseOptions, statesIntention } from './prose.js'
 import { isReply, type Scene } from './scene.js'
-import { namesChangedAfter, spentTalk, unprovenFixes } from './settled.js'
+import { namesChangedAfter, type Sequel, sequels, spentTalk, unprovenFixes } from './settled.js'
 import { explanationOf } from './state.js'
 import { NO_REQUEST, type Request, StatementDrafter } from './statements.js'
 import { draftStep, isWorthShowing, type StepPlace } from './steps.js'
@@ -81,6 +82,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   const isSpent = spentTalk(scene)
   const unproven = unprovenFixes(scene)
   const changedAfter = namesChangedAfter(scene)
+  const sequelOf = sequels(scene)
   let request = NO_REQUEST
   let rejected: Segment[] = []
   for (const [index, moment] of scene.moments.entries()) {
@@ -100,6 +102,8 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
         overturned: overturned.get(scene.turnsAgo(moment.ref)) ?? unproven(moment),
         isSpent: isSpent(moment),
         outdated: changedAfter(moment.ref),
+        sequel: sequelOf(moment, next),
+        isPassedOver: next?.kind === 'statement' && !next.decides && !takesUp(next),
         isSettled: next?.kind === 'statement' && next.decides,
         isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
@@ -107,6 +111,8 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   }
   statements.pairEndedRules()
 }
+
+const takesUp = ({ passages: [first] }: Statement) => consentIn(first?.text.split(/\W/, 1)[0] ?? '') === 'granted'
 
 interface RemarkPlace {
   length?: number
@@ -117,6 +123,8 @@ interface RemarkPlace {
   /** From long ago, and nothing was done about it in its turn. */
   isSpent: boolean
   outdated: string[]
+  sequel?: Sequel
+  isPassedOver: boolean
   /** It set out options, of which the human has picked one. */
   isSettled: boolean
   /** Its closing question is shown with the human's answer. */
@@ -166,10 +174,11 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   if ((isCurrent || (closes && recency > 0.4)) && !place.isQuoted) age = 'recent'
   if (place.isLatest && !place.isQuoted) age = 'latest'
   const section = role === 'summary' ? 'history' : scene.sectionOf(remark)
+  const isDropped = !isCurrent && place.sequel === 'no edit' && statesIntention(text)
   const head =
     role === 'summary'
       ? { label: 'Summary', state: "the host's" }
-      : { label: 'Agent', state: closes ? place.overturned : 'working' }
+      : { label: 'Agent', state: closes ? place.overturned : isDropped ? 'working; no edit followed' : 'working' }
   const value =
     WEIGHTS[kind] *
     (9 + 28 * recency) *
@@ -183,6 +192,8 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
         : 0,
     age,
     outdated: place.outdated,
+    hasKnownSequel: place.sequel !== undefined,
+    isPassedOver: place.isPassedOver && age === 'past' && scene.hasTools,
     source: remark,
   })
 }

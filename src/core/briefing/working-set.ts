@@ -57,7 +57,9 @@ function draftPurpose(draft: Draft, scene: Scene, unsettled: ChangedFile[]): voi
   if (!remark) return
   const block = draft.block({ section: 'state', ref: remark.ref, label: 'Agent', state: 'working' })
   const said = defused(excerpt(relativeTo(scene.fold.work.folder, remark.text).replaceAll('**', ''), 280))
-  draft.offer([draft.segment(block, said)], VALUE.useful * scene.recency(first.ref) + VALUE.filler)
+  draft.offer([draft.segment(block, said)], VALUE.useful * scene.recency(first.ref) + VALUE.filler, {
+    unlessSaid: said,
+  })
 }
 
 /** Small files that the work in hand revolves around are shown whole, which saves reading them again. */

@@ -1,4 +1,4 @@
-import type { Control } from '../conversation/control.js'
+import { type Control, humanControls } from '../conversation/control.js'
 import { type Conversation, plainText } from '../conversation/conversation.js'
 import { foldLog } from '../ledger/fold.js'
 import { type Ledger, ledgerOf } from '../ledger/ledger.js'
@@ -90,6 +90,10 @@ export function compactConversation(conversation: Conversation, settings: Settin
   const room = Math.floor(budget / scale)
   const input = { conversation, sizes, fold, standing, target: Math.min(room, reduced), focus, isForNewContext }
   let attempt: Attempt = { plan: planCompaction(input), budget: room, target: input.target }
+  const { controls = [] } = settings
+  // What the observer protects must never cost a refusal, a larger budget or an archived rule.
+  if (attempt.plan.tokens > attempt.target && humanControls(controls).length < controls.length)
+    return compactConversation(conversation, { ...settings, controls: humanControls(controls) })
   if (settings.automatic && attempt.plan.tokens > attempt.target) {
     // With no window given, all that is known of it is that the context fitted.
     const window = settings.window === undefined ? before : settings.window / scale - conversation.overhead

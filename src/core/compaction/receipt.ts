@@ -3,6 +3,7 @@ import type { Fold } from '../ledger/fold.js'
 import type { Archived } from '../ledger/read-back.js'
 import { todosOf } from '../ledger/todos.js'
 import { isOpenTodo } from '../work/todos.js'
+import { KIND_NAMES } from './receipt-words.js'
 import type { Check } from './verify.js'
 
 export type TallyKind =
@@ -49,27 +50,13 @@ export interface Receipt {
   refusal?: Refusal
 }
 
-const KINDS: TallyKind[] = [
-  'rules',
-  'pins',
-  'openRequests',
-  'approvals',
-  'jobs',
-  'todos',
-  'userSentences',
-  'pastedLines',
-  'agentMessages',
-  'calls',
-  'changedFiles',
-]
-
 /** `shown` is what the briefing shows; absent, the input was returned whole. */
 export function tally(
   fold: Fold,
   { open, waiting }: Standing,
   shown?: { sources: ReadonlySet<object>; tailStart: number },
 ): Tally {
-  const kinds = Object.fromEntries(KINDS.map((kind) => [kind, { kept: 0, shed: 0 }])) as Tally
+  const kinds = Object.fromEntries(Object.keys(KIND_NAMES).map((kind) => [kind, { kept: 0, shed: 0 }])) as Tally
   const isKept = (source: object, message = -1) => !shown || message >= shown.tailStart || shown.sources.has(source)
   const count = (kind: TallyKind, kept: boolean) => kinds[kind][kept ? 'kept' : 'shed']++
   for (const { state, passage, statement } of fold.rules.all)

@@ -1,7 +1,6 @@
 import { breaksOff } from '../speech/narration.js'
 import { asksLeave, closingQuestion, consentIn } from '../speech/replies.js'
-import { onlyLooks } from '../work/shell.js'
-import type { Step } from '../work/step.js'
+import { onlyLooksAround } from '../work/step.js'
 import type { Moment, Remark, Statement } from './moment.js'
 import { asksOnly, cancelledBy, leavesUnfinished, saysGoOn, soundsPartial, typedWords } from './requests.js'
 
@@ -23,9 +22,6 @@ export interface Standing {
 
 /** An offer that the human talks past for more turns than this has lapsed. */
 const OFFER_TURNS = 4
-
-const onlyLooksAround = ({ role, commands }: Step) =>
-  role === 'read' || role === 'search' || (role === 'shell' && commands.every(onlyLooks))
 
 /** Who said and did what, and from that which requests are open and which approvals are waiting. */
 export class Dialogue {

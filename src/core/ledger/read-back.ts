@@ -87,7 +87,7 @@ function restore(
     outcome: 'ok' as Outcome,
   })
   if (label === 'Agent' || label === 'Summary') {
-    const role = label === 'Summary' ? 'summary' : state === 'working' ? 'working' : 'reply'
+    const role = label === 'Summary' ? 'summary' : state?.startsWith('working') ? 'working' : 'reply'
     dialogue.add({ kind: 'remark', ref, message, text, role, cutOff: true })
   } else if (label === 'User' && state === BY_HAND) {
     rules.addByHand(text, ref)

@@ -17,8 +17,7 @@ export interface Fact {
 function keyOf(topic: Topic, subject: string): string {
   if (topic === 'Folder' || topic === 'Branch' || topic === 'Plan') return ''
   if (topic === 'PR') return /(?:#|\/pull\/|\/merge_requests\/)(\d+)/.exec(subject)?.[1] ?? subject
-  if (topic === 'Job' || topic === 'Skill' || (topic === 'Todo' && /^#\S/.test(subject)))
-    return subject.split(' ', 1)[0] as string
+  if (topic === 'Job' || (topic === 'Todo' && /^#\S/.test(subject))) return subject.split(' ', 1)[0] as string
   return subject
 }
 

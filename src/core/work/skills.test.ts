@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { afterRounds, chores, compacted, section } from '../../../test/support/compacting.js'
 import { call, say, user } from '../../../test/support/histories/script.js'
 
-const STATE = 'Skill (its text is cut; recall or load it again to follow it):'
+const STATE = 'Skill (recall its text to follow it):'
 
 it.each([
   ['Claude Code', 'Base directory for this skill: /home/a/skills/release\n\nTag it.', '/home/a/skills/release'],
@@ -17,7 +17,7 @@ it.each([
     say('Done.'),
   ]
   const state = section(afterRounds([[...chores(3), ...script], chores(1)]), 'State')
-  expect(state.match(/^Skill.*/gm)).toEqual([`${STATE} release (${place})`])
+  expect(state.match(/^Skill.*\n.*/gm)).toEqual([`${STATE} release\n  | ${place}`])
 })
 
 it('names a skill that a tool returned, and none that failed to load', () => {

@@ -13,8 +13,8 @@ const OPENINGS = [
 function noteSkill(facts: Facts, name: string, place: string | undefined, ref: number): void {
   // A plugin's skill is called with a prefix that its folder lacks.
   const bare = name.slice(name.lastIndexOf(':') + 1).replace(/\s+/g, '-')
-  const subject = excerpt(place ? `${bare} (${place})` : bare, 200)
-  facts.set({ topic: 'Skill', subject, state: 'its text is cut; recall or load it again to follow it', ref })
+  const lines = place ? [excerpt(place, 200)] : []
+  facts.set({ topic: 'Skill', subject: excerpt(bare, 80), state: 'recall its text to follow it', lines, ref })
   facts.keepNewest('Skill', SKILLS_KEPT)
 }
 

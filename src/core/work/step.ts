@@ -2,7 +2,7 @@ import type { CallEntry } from '../conversation/entry.js'
 import { withoutControls } from '../text/clip.js'
 import { callInScript } from './code-mode.js'
 import { resolvePath } from './files.js'
-import { type Command, commandsIn } from './shell.js'
+import { type Command, commandsIn, onlyLooks } from './shell.js'
 import { argument, type Input, roleOf, type ToolRole, type ToolTable } from './tools.js'
 
 export type Outcome = 'ok' | 'failed' | 'rejected' | 'running' | 'none'
@@ -58,6 +58,9 @@ export function stepOf(call: CallEntry, ref: number, tools: ToolTable, shellFold
     output: '',
   }
 }
+
+export const onlyLooksAround = ({ role, commands }: Step): boolean =>
+  role === 'read' || role === 'search' || (role === 'shell' && commands.every(onlyLooks))
 
 const ENVELOPE =
   /^(?:(?:Command: .*|Chunk ID: .*|Wall time.*|Process (?:exited|running) .*|Exit code:? -?\d+|Original token count: .*|Total output lines: .*|Script \w+|Output:)\n+|Output: )+/i

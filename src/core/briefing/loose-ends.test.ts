@@ -1,0 +1,90 @@
+import { describe, expect, it } from 'vitest'
+import { afterRounds, chores, compacted } from '../../../test/support/compacting.js'
+import { call, type Script, say, shell, turn, user } from '../../../test/support/histories/index.js'
+
+const edit = (path: string) => call('edit', { path, old_string: 'a', new_string: 'b' }, 'ok')
+const read = call('read', { path: 'src/db.ts' }, 'const pool = 1')
+
+function looseEnds(script: Script): string[] {
+  const [, list = ''] = /^Loose ends:\n((?:- .*\n)+)/m.exec(compacted([...chores(3), ...script]).text) ?? []
+  return list.split('\n').flatMap((line) => (line ? line.slice(2).replace(/\[\d+\]/g, '[n]') : []))
+}
+
+describe('loose ends', () => {
+  const theory = 'The pool is likely closed twice. Let me fix this.'
+
+  it('are absent where nothing is unfinished', () => {
+    expect(compacted(chores(4)).text).not.toContain('Loose ends')
+  })
+
+  it('quote what the agent said it would do, until it acts', () => {
+    const start = [user('Fix the crash.'), { ...read, text: theory }]
+    expect(looseEnds(start)).toEqual([`You said at [n], and have changed nothing since: "${theory}"`])
+    expect(looseEnds([...start, edit('src/db.ts')])).toEqual([])
+  })
+
+  it('show no secret in such a quote', () => {
+    const text = `Let me log in with the token ghp_${'x9Yz'.repeat(9)} and list the open issues.`
+    expect(looseEnds([user('List the issues.'), { ...read, text }]).join()).toContain('the token [secret] and')
+  })
+
+  it('say that a deed is done, so that it is not done twice', () => {
+    const filing = (failed: boolean) => [
+      user('File a bug.'),
+      call('create_issue', { title: 'Crash' }, 'B-7', { failed }),
+    ]
+    expect(looseEnds(filing(false))).toEqual(['Call [n] is done, and the user has not been told.'])
+    expect(looseEnds(filing(true))).toEqual([])
+  })
+
+  it('count what is not committed, not pushed or outside version control', () => {
+    const commit = shell('git add -A && git commit -m "Fix it"', '[main 1a2b3c4] Fix it')
+    const edits = ['src/b.ts', '.git/hooks/pre-push', '/tmp/scratch.ts'].map(edit)
+    expect(looseEnds([user('Fix it.'), edit('src/a.ts'), commit, ...edits, say('It is fixed.')])).toEqual([
+      '1 changed file with no commit seen; 1 commit with no push seen; 1 file changed outside version control and not seen restored (see State).',
+    ])
+  })
+
+  it('point at a question that waits', () => {
+    expect(looseEnds(turn('Fix it.', 'It is fixed. Shall I push it?'))).toEqual([
+      'The user has not answered your question at [n] (see Owed).',
+    ])
+  })
+
+  it('do not pile up when a briefing is read back', () => {
+    const { text } = afterRounds([[...chores(3), user('Fix the crash.'), { ...read, text: theory }], chores(3)])
+    expect(text).not.toContain('You said at')
+  })
+})
+
+describe('old replies', () => {
+  const options =
+    'The linter strips the comment.\n\nOptions:\n1. Allow unused comments. That is quick.\n2. Pin the version\n\nI recommend option 1.'
+  const textAfter = (answer: string) =>
+    compacted([...turn('Why is it stripped?', options), ...turn(answer, 'It is changed.'), ...chores(5)], {
+      budget: 3000,
+    }).text
+
+  it('lose the options that nobody took, and keep those agreed to', () => {
+    const passedOver = textAfter('Restructure the code so that it needs no comment.')
+    expect(passedOver).toContain('The linter strips the comment.')
+    expect(passedOver).not.toMatch(/Allow unused|That is quick|option 1/)
+    expect(textAfter('ok, go with that')).toContain('Allow unused comments')
+  })
+
+  it('say more than "Done."', () => {
+    const { text } = compacted(
+      [...turn('Document the limit.', 'Done. The page on limits has a section on it.'), ...chores(9)],
+      { budget: 700 },
+    )
+    expect(text).toContain('Done. The page on limits')
+  })
+
+  it('mark an intention that no edit followed', () => {
+    const text = 'Let me also clear the table after each test, since all of the tests share the one default database.'
+    const textWith = (step: ReturnType<typeof call>) =>
+      compacted([user('Fix the tests.'), { ...step, text }, say('They pass.'), ...chores(3)], { budget: 3000 }).text
+    expect(textWith(read)).toContain(`Agent (working; no edit followed): ${text}`)
+    expect(textWith(edit('test/db.ts'))).toContain(`Agent (working): ${text}`)
+  })
+})

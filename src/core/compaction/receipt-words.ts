@@ -1,0 +1,15 @@
+import type { TallyKind } from './receipt.js'
+
+export const KIND_NAMES: Record<TallyKind, string> = {
+  rules: 'rules',
+  pins: 'pins',
+  openRequests: 'open requests',
+  approvals: 'waiting approvals',
+  jobs: 'running jobs',
+  todos: 'open todos',
+  userSentences: "user's sentences",
+  pastedLines: 'pasted lines',
+  agentMessages: "agent's messages",
+  calls: 'tool calls',
+  changedFiles: 'changed files',
+}
