@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs'
-import { dirname, join, sep } from 'node:path'
 import { InputError } from '../core/input-error.js'
+import { inProject } from '../service/in-project.js'
 import type { OpenOptions } from '../service/manage.js'
 import type { ConversationInfo, Store } from '../store/store.js'
 
@@ -32,7 +31,7 @@ export async function resolveConversation(
   if (exact) return exact
   const all = await store.list()
   if (idOrPrefix === undefined) {
-    const latest = latestInProject(all, folder) ?? all[0]
+    const latest = inProject(all, folder)[0] ?? all[0]
     if (!latest) throw new InputError('No conversation is stored yet. Run "threadkeep watch" to follow an agent.')
     return latest
   }
@@ -41,13 +40,6 @@ export async function resolveConversation(
   if (others.length === 0) return match
   const shown = [match, ...others].slice(0, CANDIDATES_SHOWN).map(({ id }) => id)
   throw new InputError(`"${idOrPrefix}" starts ${others.length + 1} ids, such as ${shown.join(', ')}. Give more of it.`)
-}
-
-/** Looks in the folder and then in those above it, as far as the root of its repository. */
-function latestInProject(all: readonly ConversationInfo[], folder: string): ConversationInfo | undefined {
-  if (existsSync(join(folder, '.git'))) return all.find((info) => `${info.folder}${sep}`.startsWith(folder + sep))
-  const here = all.find((info) => info.folder === folder)
-  return here ?? (dirname(folder) === folder ? undefined : latestInProject(all, dirname(folder)))
 }
 
 /** Whether reading a transcript failed through that file, and not through the store or a fault of ours. */

@@ -19,7 +19,7 @@ export async function forgetItem(
     throw new InputError(`${itemId} comes from the conversation, not from a control. Forget its entry, ${ref}.`)
   }
   const { conversations } = await store.forgetControl(id, text)
-  await cleanUp(store, `${itemId} of "${id}"`, conversations, home)
+  await cleanUp(store, `${itemId} of "${id}"`, conversations, home, [text])
   return { isReused: (await wordsBehind(store, id, itemId)) !== undefined }
 }
 

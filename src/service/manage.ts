@@ -1,8 +1,10 @@
 import { stat } from 'node:fs/promises'
 import { InputError } from '../core/input-error.js'
 import type { Store } from '../store/store.js'
+import { entryText } from '../store/terms.js'
 import { cannot, NOT_THERE, removeLiveDocuments } from './document-files.js'
 import { dataFolder, privateFolder, storeFile } from './home.js'
+import { removeSnapshotsAndNotes } from './now/forget.js'
 import { readSettings } from './settings.js'
 import { requireConversation } from './stored.js'
 
@@ -59,14 +61,25 @@ export async function forgetConversation(store: Store, id: string, home = dataFo
 
 /** Returns the references that went. */
 export async function forgetEntry(store: Store, id: string, ref: number, home = dataFolder()): Promise<number[]> {
+  const entries = (await store.locate(id, ref))?.record.entries ?? []
   const { refs, conversations } = await store.forgetEntry(id, ref)
-  await cleanUp(store, `Entry ${ref} of "${id}"`, conversations, home)
+  const erased = entries.filter((entry) => refs.includes(entry.ref ?? 0)).map(entryText)
+  await cleanUp(store, `Entry ${ref} of "${id}"`, conversations, home, erased)
   return refs
 }
 
 /** Removes the copies of `what`, which has left the store's tables. It does all that it can before it fails. */
-export async function cleanUp(store: Store, what: string, ids: readonly string[], home = dataFolder()): Promise<void> {
-  const paths = await removeLiveDocuments(ids, home)
+export async function cleanUp(
+  store: Store,
+  what: string,
+  ids: readonly string[],
+  home = dataFolder(),
+  erased: readonly string[] = [],
+): Promise<void> {
+  const paths = [
+    ...(await removeLiveDocuments(ids, home)),
+    ...(await removeSnapshotsAndNotes(store, ids, erased, home)),
+  ]
   const problems = paths.length > 0 ? [`Documents that quote it may remain in: ${paths.join(', ')}.`] : []
   await store.scrub().catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error
