@@ -7,6 +7,7 @@ import { Ingester, type Stored } from '../ingest/ingester.js'
 import { LiveFold } from '../ingest/live-fold.js'
 import { sessionFeed } from '../ingest/opencode-database.js'
 import { publish } from '../ingest/publish.js'
+import { endsNear } from './ends-near.js'
 import type { Awaited, Usage } from './requests.js'
 import type { SessionRef } from './session-ref.js'
 
@@ -14,6 +15,7 @@ const NOT_STORED = {
   empty: 'The session has no transcript to read.',
   subagent: "The session is a subagent's, which has no ledger.",
   forgotten: 'The conversation was forgotten, and is not stored again.',
+  late: 'The latest messages did not reach the transcript in time.',
 }
 const FLUSH_PATIENCE_MS = 3000
 const FLUSH_POLL_MS = 5
@@ -26,7 +28,7 @@ export class FollowedSession {
   #live: LiveFold | undefined
 
   constructor(
-    readonly store: Store,
+    private readonly store: Store,
     private readonly ref: SessionRef,
   ) {
     const { host, transcript, sessionId } = ref
@@ -34,24 +36,26 @@ export class FollowedSession {
     this.#ingester = new Ingester(store, feed)
   }
 
-  /** Stores what the transcript has gained. Otherwise it says why there is nothing to store. */
-  async ingest(): Promise<Stored | keyof typeof NOT_STORED> {
-    if (!existsSync(this.ref.transcript)) return 'empty'
-    const result = await this.#ingester.sync()
-    return result.status === 'stored' ? result : result.status
-  }
-
-  /** Hosts write their transcripts late, so this can wait for the last thing that happened. */
-  async require(awaited?: Awaited): Promise<Stored> {
+  /** Stores what the transcript has gained, and waits a while for what is awaited. Otherwise it says what is wrong. */
+  async ingest(awaited: Awaited = {}): Promise<Stored | keyof typeof NOT_STORED> {
+    const { transcript } = this.ref
+    const { mark, resultOf } = awaited
     for (const deadline = Date.now() + FLUSH_PATIENCE_MS; ; await sleep(FLUSH_POLL_MS)) {
       // Asked first, since the first reading of a long transcript may outlast the patience.
-      const isLastTry = !awaited || Date.now() > deadline
-      const stored = await this.ingest()
-      if (typeof stored === 'string') {
-        if (isLastTry || stored !== 'empty') throw new InputError(NOT_STORED[stored])
-      } else if (!awaited || (await this.#holds(stored, awaited))) return stored
-      else if (isLastTry) throw new InputError('The latest messages did not reach the transcript in time.')
+      const isLastTry = Date.now() > deadline
+      const isMarked = mark === undefined || endsNear(transcript, mark)
+      const result = existsSync(transcript) ? await this.#ingester.sync() : ({ status: 'empty' } as const)
+      if (result.status !== 'stored') {
+        if (isMarked || isLastTry) return result.status
+      } else if (isMarked && !(mark && result.unfinishedLine) && (await this.#holds(result, resultOf))) return result
+      else if (isLastTry) return 'late'
     }
+  }
+
+  async require(awaited?: Awaited): Promise<Stored> {
+    const stored = await this.ingest(awaited)
+    if (typeof stored === 'string') throw new InputError(NOT_STORED[stored])
+    return stored
   }
 
   async fold({ info }: Stored): Promise<LiveFold> {
@@ -67,13 +71,9 @@ export class FollowedSession {
     return publish(this.store, { info: stored.info, cursor }, await this.fold(stored), { isLatest: true })
   }
 
-  async #holds({ info }: Stored, { resultOf, replyEnd }: Awaited): Promise<boolean> {
+  async #holds({ info }: Stored, callId: string | undefined): Promise<boolean> {
+    if (callId === undefined) return true
     const records = await this.store.read(info.id, Math.max(0, info.length - RECENT_RECORDS))
-    const entries = records.flatMap(({ entries }) => entries)
-    const reply = entries.findLast((entry) => entry.kind === 'agent')
-    return (
-      (resultOf === undefined || entries.some((entry) => entry.kind === 'result' && entry.callId === resultOf)) &&
-      (replyEnd === undefined || reply?.text.trimEnd().endsWith(replyEnd.trim()) === true)
-    )
+    return records.some(({ entries }) => entries.some((entry) => entry.kind === 'result' && entry.callId === callId))
   }
 }

@@ -1,8 +1,21 @@
 import type { Store } from '../../store/store.js'
 import { openUserStore } from '../manage.js'
+import { hearPrompt, takeRequest } from '../now/mailbox.js'
+import { type NowRequest, requestIn } from '../now/prose.js'
+import { capsuleFor } from './capsule-for.js'
 import { HostSession } from './host-session.js'
 import * as say from './notices.js'
-import type { CompactReply, CompactRequest, Moment, RepairReply, RepairRequest, TurnReply } from './requests.js'
+import type {
+  CompactReply,
+  CompactRequest,
+  HostState,
+  Moment,
+  PromptReply,
+  RepairReply,
+  RepairRequest,
+  TurnEnd,
+  TurnReply,
+} from './requests.js'
 import { conversationId, type SessionRef } from './session-ref.js'
 
 /** Each holds its whole log in memory. One that is dropped is read again when it is next needed. */
@@ -20,6 +33,51 @@ export class HostService {
 
   sync(ref: SessionRef, moment?: Moment): Promise<TurnReply> {
     return this.#inTurn(ref, (session) => session.sync(moment)).catch((error) => ({ notices: this.#report(error) }))
+  }
+
+  turnEnded(ref: SessionRef, state?: TurnEnd): Promise<TurnReply> {
+    return this.#inTurn(ref, (session) => session.turnEnded(state)).catch((error) => ({ notices: this.#report(error) }))
+  }
+
+  /** For a timer while the host is idle: acts on what `threadkeep now` has asked. It costs one look at a file. */
+  async poll(ref: SessionRef, state?: HostState): Promise<TurnReply> {
+    try {
+      const request = takeRequest(conversationId(ref))
+      return request ? await this.#compactNow(ref, request, { ...state, isMidTurn: false }) : { notices: [] }
+    } catch (error) {
+      return { notices: this.#report(error) }
+    }
+  }
+
+  /** For each message of the user's. It waits for other work only where the message asks to compact. */
+  async hear(ref: SessionRef, text: string, state?: HostState): Promise<PromptReply> {
+    try {
+      const request = hearPrompt(conversationId(ref), text)
+      if (!request) return { notices: [], isHandled: false }
+      return { ...(await this.#compactNow(ref, request, state)), isHandled: true }
+    } catch (error) {
+      return { notices: this.#report(error), isHandled: false }
+    }
+  }
+
+  /** As `hear`, and gives the resume capsule with the first message that goes on to the model. */
+  async prompt(ref: SessionRef, text: string, state?: HostState): Promise<PromptReply> {
+    const reply = await this.hear(ref, text, state)
+    try {
+      return reply.isHandled ? reply : { ...reply, context: capsuleFor(conversationId(ref)) }
+    } catch (error) {
+      return { ...reply, notices: [...reply.notices, ...this.#report(error)] }
+    }
+  }
+
+  /** The command, with all that was typed after its name. */
+  compactNow(ref: SessionRef, args: string, state?: HostState): Promise<TurnReply> {
+    return this.#compactNow(ref, requestIn(args), state)
+  }
+
+  /** Runs any other use case on the session's conversation, brought up to date. This one may reject. */
+  withConversation<Result>(ref: SessionRef, action: (store: Store, id: string) => Promise<Result>): Promise<Result> {
+    return this.#inTurn(ref, async (session) => action(session.store, await session.currentId()))
   }
 
   compact(ref: SessionRef, request?: CompactRequest): Promise<CompactReply> {
@@ -43,6 +101,12 @@ export class HostService {
   async close(): Promise<void> {
     await this.#last
     await this.#store?.close()
+  }
+
+  #compactNow(ref: SessionRef, request: NowRequest, state?: HostState): Promise<TurnReply> {
+    return this.#inTurn(ref, (session) => session.compactNow(request, state)).catch((error) => ({
+      notices: [say.signed(`Not compacting. ${say.reasonOf(error)}`)],
+    }))
   }
 
   #inTurn<Result>(ref: SessionRef, action: (session: HostSession) => Promise<Result>): Promise<Result> {

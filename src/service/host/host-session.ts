@@ -1,28 +1,38 @@
-import { host } from '../../formats/draft.js'
-import { writeHostNote } from '../../formats/user-text/host-note.js'
 import type { Store } from '../../store/store.js'
 import type { Stored } from '../ingest/ingester.js'
+import { compactNow } from '../now/compact-now.js'
+import { takeRequest } from '../now/mailbox.js'
+import type { NowRequest } from '../now/prose.js'
+import { pressureWarning } from '../now/warning.js'
 import { readSettings } from '../settings.js'
+import { asNote } from './as-note.js'
 import { briefingFor } from './briefing-for.js'
 import { droppedBy, steeringFor } from './dropped.js'
 import { FollowedSession } from './followed-session.js'
 import * as say from './notices.js'
 import { isFirstTime } from './once.js'
-import type { CompactReply, CompactRequest, Moment, RepairReply, RepairRequest, TurnReply } from './requests.js'
+import type {
+  CompactReply,
+  CompactRequest,
+  HostState,
+  Moment,
+  RepairReply,
+  RepairRequest,
+  TurnEnd,
+  TurnReply,
+} from './requests.js'
 import type { SessionRef } from './session-ref.js'
 
 /** Under the 10,000 characters at which Claude Code cuts what a hook prints. */
 const STEERING_LIMIT = 9500
 const DEFAULT_REPAIR_LIMIT = 24_000
 
-const asNote = (text: string) => writeHostNote(host('other', text))
-
 /** What Threadkeep does inside any host, for one session. Calls must not overlap. */
 export class HostSession {
   readonly #followed: FollowedSession
 
   constructor(
-    private readonly store: Store,
+    readonly store: Store,
     ref: SessionRef,
   ) {
     this.#followed = new FollowedSession(store, ref)
@@ -30,14 +40,32 @@ export class HostSession {
 
   /** Brings the store and the live document up to date, and gives the flags and questions that are new. */
   async sync(moment: Moment = {}): Promise<TurnReply> {
-    const stored = await this.#followed.ingest()
-    if (typeof stored === 'string') return { notices: [] }
-    const { flags, question } = await this.#followed.publish(stored, moment)
-    // The pressure warning tells of a full window, and offers the cure.
-    const lines = flags.filter(({ kind }) => kind !== 'compression risk').map(say.flagNotice)
-    if (question) lines.push(say.questionNotice(question))
-    // A flag whose figures move is still the same flag.
-    return { notices: lines.filter((line) => isFirstTime(stored.info.id, line.replace(/[\d,.]+/g, ''))) }
+    const stored = await this.#stored(moment)
+    return { notices: stored ? await this.#publish(stored, moment) : [] }
+  }
+
+  /** Acts on a request to compact that waited for the turn's end, or else warns of pressure. */
+  async turnEnded(state: TurnEnd = {}): Promise<TurnReply> {
+    const stored = await this.#stored(state)
+    if (!stored) return { notices: [] }
+    const notices = await this.#publish(stored, state)
+    const request = takeRequest(stored.info.id)
+    if (!request) {
+      const warning = await pressureWarning(this.store, stored.info.id, state)
+      return { notices: warning ? [...notices, say.signed(warning)] : notices }
+    }
+    const reply = await this.compactNow(request, { ...state, isMidTurn: false })
+    return { ...reply, notices: [...notices, ...reply.notices] }
+  }
+
+  async compactNow(request: NowRequest, state: HostState = {}): Promise<TurnReply> {
+    const { status, message } = await compactNow(this.store, await this.currentId(state), request, state)
+    return { notices: [say.signed(message)], shouldCompact: status === 'ready' }
+  }
+
+  /** The conversation's id, once all that the transcript holds is stored. */
+  async currentId({ awaited }: Moment = {}): Promise<string> {
+    return (await this.#followed.require(awaited)).info.id
   }
 
   async compact(request: CompactRequest = {}): Promise<CompactReply> {
@@ -67,6 +95,22 @@ export class HostSession {
     if (isWhole) return { text: asNote(briefing), notice: say.addedNotice(receipt) }
     const dropped = droppedBy(summary ?? '', briefing, (limit ?? DEFAULT_REPAIR_LIMIT) - asNote('').length)
     return { text: dropped.text ? asNote(dropped.text) : undefined, notice: say.repairedNotice(dropped) }
+  }
+
+  /** Background work goes on with what is there, if what it awaited does not come. */
+  async #stored({ awaited }: Moment): Promise<Stored | undefined> {
+    let stored = await this.#followed.ingest(awaited)
+    if (stored === 'late') stored = await this.#followed.ingest()
+    return typeof stored === 'string' ? undefined : stored
+  }
+
+  async #publish(stored: Stored, moment: Moment): Promise<string[]> {
+    const { flags, question } = await this.#followed.publish(stored, moment)
+    // The pressure warning tells of a full window, and offers the cure.
+    const lines = flags.filter(({ kind }) => kind !== 'compression risk').map(say.flagNotice)
+    if (question) lines.push(say.questionNotice(question))
+    // A flag whose figures move is still the same flag.
+    return lines.filter((line) => isFirstTime(stored.info.id, line.replace(/[\d,.]+/g, '')))
   }
 
   async #briefing(stored: Stored, request: CompactRequest, isRecorded: boolean) {

@@ -35,6 +35,8 @@ export const fallbackNotice = (error: unknown): string =>
 export const uncheckedNotice = (error: unknown): string =>
   `Threadkeep added nothing to the agent's own summary. ${reasonOf(error)}`
 
+export const signed = (message: string): string => `Threadkeep: ${message}`
+
 export const flagNotice = ({ kind, text }: Flag): string => oneLine(`Threadkeep flag, ${kind}: ${text}`)
 
 export const questionNotice = (question: string): string => oneLine(`Threadkeep asks: ${question}`)

@@ -1,3 +1,5 @@
+import type { Task } from '../now/board.js'
+
 /** What a host knows of its context. Whatever it leaves out is taken from its transcript, or estimated. */
 export interface Usage {
   contextTokens?: number
@@ -8,8 +10,8 @@ export interface Usage {
 export interface Awaited {
   /** The id of a call that has its result. */
   resultOf?: string
-  /** The last words of the agent's last reply. */
-  replyEnd?: string
+  /** Text that the file will hold near its end, such as the id of the last row. */
+  mark?: string
 }
 
 export interface Moment extends Usage {
@@ -52,6 +54,26 @@ export interface RepairReply {
   notice?: string
 }
 
+export interface HostState extends Moment {
+  /** Background jobs and subagents. Default: those that the log shows as running. */
+  jobs?: readonly Task[]
+  /** Default: as the log shows. */
+  isMidTurn?: boolean
+}
+
+export interface TurnEnd extends HostState {
+  lastReply?: string
+}
+
 export interface TurnReply {
   notices: string[]
+  /** /compact-now has written its note and snapshot, and the host is to compact. */
+  shouldCompact?: boolean
+}
+
+export interface PromptReply extends TurnReply {
+  /** The message was for Threadkeep alone, and is not to reach the model. */
+  isHandled: boolean
+  /** The resume capsule, to go with the message. */
+  context?: string
 }

@@ -20,7 +20,9 @@ export function userTextDrafts(parts: readonly Part[], channel: Draft<'human'>['
     .map((draft) => (isBody(draft) ? host('instructions', draft.text) : notHuman(draft)))
 }
 
-function isByHuman({ isMeta, origin, promptSource, commandMode }: Fields): boolean {
+function isByHuman({ isMeta, origin, promptSource, commandMode, rowSource }: Fields): boolean {
+  // A plugin's hook wrote the row, as ours does with a briefing.
+  if (rowSource === 'hook') return false
   const isPrompt = commandMode === undefined || commandMode === 'prompt'
   return isMeta !== true && (fields(origin).kind ?? 'human') === 'human' && promptSource !== 'system' && isPrompt
 }
