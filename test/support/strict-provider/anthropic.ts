@@ -1,7 +1,9 @@
 import { type Checker, edited, items, type Json, unchangedPrefix } from './wire.js'
 
 const blocks = (message: Json | undefined): Json[] =>
-  typeof message?.content === 'string' ? [{ type: 'text', text: message.content }] : items(message?.content)
+  typeof message?.content === 'string' && message.content
+    ? [{ type: 'text', text: message.content }]
+    : items(message?.content)
 
 const valuesOf = (message: Json | undefined, type: string, key: string): unknown[] =>
   blocks(message).flatMap((block) => (block.type === type ? [block[key]] : []))
@@ -30,9 +32,12 @@ function* shapeFaults(messages: Json[], index: number): Generator<string> {
   if (content.slice(0, results.length).some(({ type }) => type !== 'tool_result')) yield 'A3: results are not first'
   if (ids.some((id) => !/^[A-Za-z0-9_-]+$/.test(String(id))) || new Set(ids).size < ids.length)
     yield 'A5: bad or repeated id'
-  if (content.length === 0 || valuesOf(message, 'text', 'text').some((text) => !String(text).trim()))
+  // A system message may only change a setting, such as the effort.
+  const isSetting = message?.role === 'system' && message.output_config !== undefined
+  if ((content.length === 0 && !isSetting) || valuesOf(message, 'text', 'text').some((text) => !String(text).trim()))
     yield 'A6: empty content'
-  const isLaterSystem = message?.role === 'system' && messages.slice(0, index).some(({ role }) => role !== 'system')
+  const isLaterSystem =
+    message?.role === 'system' && content.length > 0 && messages.slice(0, index).some(({ role }) => role !== 'system')
   if (isLaterSystem && (previous?.role === 'assistant' || next?.role === 'user')) yield 'A9: misplaced system message'
   const isSignedCompaction = content.some(({ type, signature }) => type === 'compaction' && signature)
   if (isSignedCompaction && messages.slice(0, index).some(({ role }) => role !== 'system'))
