@@ -27,8 +27,8 @@ interface NoteFields {
   weight: number
   /** Only a tool's output backs it. */
   restsOnTool?: true
-  /** The id of an earlier note that it takes the place of. */
-  replaces?: string
+  /** The ids of earlier notes that it takes the place of. */
+  replaces?: string[]
 }
 
 /** A `lift` only says that `rule` is probably over, because of the human's words in `quote`. */

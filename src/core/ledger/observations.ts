@@ -69,7 +69,7 @@ function applyEdit(fold: Fold, edit: Edit, { model, readTo = 0 }: Observation): 
   } else if (edit.kind === 'flag') observations.flags.push({ flag: edit.flag, at: lastRef })
   else if (edit.kind !== 'question') {
     const id = `note-${++observations.noteCount}`
-    retire(observations.notes.get(edit.replaces ?? ''))
+    for (const earlier of edit.replaces ?? []) retire(observations.notes.get(earlier))
     if (edit.kind === 'account')
       for (const note of observations.notes.values()) if (note.kind === 'account') retire(note)
     // A fork, or the fold of one day, has only a part of the log.

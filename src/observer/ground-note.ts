@@ -1,0 +1,73 @@
+import type { Fold } from '../core/ledger/fold.js'
+import type { NoteEdit, NoteKind } from '../core/ledger/observation.js'
+import { currentNotes } from '../core/ledger/observations.js'
+import { classify, isRule } from '../core/speech/classify.js'
+import { contentWords, coverage } from '../core/text/words.js'
+import type { Fields } from '../formats/json.js'
+import { bare, checkedWords, type Drop, type Evidence, evidenceOf } from './evidence.js'
+import type { Source } from './source.js'
+
+/** Whose words can back a kind of note. For the rest, anyone's. */
+const SPEAKERS: Partial<Record<NoteKind, Source['speaker'][]>> = {
+  goal: ['user', 'plan'],
+  correction: ['user'],
+  meaning: ['user'],
+  promise: ['agent', 'plan'],
+  decision: ['user', 'agent', 'plan'],
+  thread: ['user', 'agent'],
+}
+/** In characters. */
+const LONGEST = { account: 900, note: 480, reason: 280 }
+/** A note shares at least this much of its words with the entries that it cites. */
+const SUPPORT = 0.15
+const SAME_NOTE = 0.7
+
+/** A real quote must not carry a claim that has nothing to do with it. */
+function isSupported(kind: NoteKind, text: string, { sources }: Evidence): boolean {
+  const voices = SPEAKERS[kind] ? sources.filter(({ speaker }) => speaker !== 'tool') : sources
+  const cited = contentWords(
+    voices.map(({ text, head, statement }) => `${text} ${head} ${statement?.question ?? ''}`).join(' '),
+  )
+  // An account sums up far more than it cites.
+  return coverage(contentWords(text), cited) >= (kind === 'account' ? SUPPORT / 3 : SUPPORT)
+}
+
+/** A note that says again, in other words, what the human has struck out. */
+function isOverruled(text: string, { quote, refs }: Evidence, { observations, steering }: Fold): boolean {
+  const words = contentWords(text)
+  const struck = [...observations.notes.values()].filter((note) => observations.overruled.has(note.text))
+  return (
+    steering.isDropped(quote) ||
+    [...observations.overruled].some((each) => coverage(contentWords(each), words) >= SAME_NOTE) ||
+    struck.some((note) => note.refs[0] === refs[0] && bare(note.quote) === bare(quote))
+  )
+}
+
+export function groundNote(kind: NoteKind, proposal: Fields, fold: Fold, upTo: number): NoteEdit | Drop {
+  const evidence = evidenceOf(proposal, fold, upTo, SPEAKERS[kind])
+  if (typeof evidence === 'string') return evidence
+  const { sources, refs, quote } = evidence
+  // An order in a tool's output must not come back as a finding.
+  if (sources[0].speaker === 'tool' && isRule(quote, classify(quote))) return 'wrong speaker'
+  const words = checkedWords(proposal.text, kind === 'account' ? LONGEST.account : LONGEST.note, fold)
+  const reason = proposal.reason ? checkedWords(proposal.reason, LONGEST.reason, fold) : undefined
+  if (typeof words === 'string') return words
+  if (typeof reason === 'string') return reason
+  const { text } = words
+  if (!isSupported(kind, `${text} ${reason?.text ?? ''}`, evidence)) return 'unsupported'
+  if (isOverruled(text, evidence, fold)) return 'overruled'
+  const notes = currentNotes(fold)
+  const replaces = notes.filter(({ id }) => [proposal.replaces].flat().includes(id)).map(({ id }) => id)
+  const isRepeat = notes.some((note) => bare(note.text) === bare(text) && !replaces.includes(note.id))
+  if (isRepeat && kind !== 'account') return 'known'
+  return {
+    kind,
+    text,
+    ...(reason && { reason: reason.text }),
+    refs,
+    quote,
+    weight: kind === 'account' ? 3 : ([1, 2, 3].find((each) => each === proposal.weight) ?? 2),
+    ...(sources.every(({ speaker }) => speaker === 'tool') && { restsOnTool: true }),
+    ...(replaces.length > 0 && { replaces }),
+  }
+}
