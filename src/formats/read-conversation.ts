@@ -14,8 +14,7 @@ export function readConversation(input: unknown, format?: FormatName): Source {
   if (format !== undefined && !FORMAT_NAMES.includes(format)) {
     throw new InputError(`Unknown format ${JSON.stringify(format)}. Use one of: ${FORMAT_NAMES.join(', ')}.`)
   }
-  if (isTooDeep(input))
-    throw new InputError(`The input is nested more than ${MAX_DEPTH} levels deep, or contains itself.`)
+  assertShallow(input)
 
   // A file of one line parses as its only record.
   const records: readonly unknown[] = Array.isArray(input) ? input : [input]
@@ -33,6 +32,11 @@ export function readConversation(input: unknown, format?: FormatName): Source {
   }
   if (!isApi && !inBody && !format) throw new InputError(`The format of the input is unknown. ${EXPECTED}`)
   return readMessages(messages, inBody && fields(input), format)
+}
+
+export function assertShallow(input: unknown): void {
+  if (isTooDeep(input))
+    throw new InputError(`The input is nested more than ${MAX_DEPTH} levels deep, or contains itself.`)
 }
 
 function bodyMessages(body: Fields): readonly unknown[] | undefined {

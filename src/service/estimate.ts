@@ -3,6 +3,7 @@ import { InputError } from '../core/input-error.js'
 import { textTokens } from '../core/tokens/text-tokens.js'
 import { readConversation, type Source } from '../formats/index.js'
 import { checkOptions, type ReadOptions } from './options.js'
+import { inputUsage, PLAUSIBLE_SCALE } from './usage.js'
 
 export interface EstimateOptions extends ReadOptions {
   /** Counts the system messages and then only from the latest summary or briefing on: what the model is sent. */
@@ -28,37 +29,16 @@ function latestSummary({ entries, messages }: Source): number {
   return Math.max(0, readable?.message ?? 0, encrypted)
 }
 
-/** The fields whose sum is a request's input tokens. Anthropic counts cached tokens apart; the others include them. */
-const INPUT_FIELDS = [
-  ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens'],
-  ['prompt_tokens'],
-  ['promptTokenCount'],
-  ['inputTokens'],
-]
-/** No tokenizer is further than this from the estimate; beyond it, the usage is not that of this request. */
-const PLAUSIBLE = { least: 0.4, most: 4 }
-
 /**
  * The `scale` that makes estimates agree with a provider. `request` is what was sent, best the whole body, and `usage`
  * the reply's usage object, or its count of input tokens.
  */
 export function calibrate(request: unknown, usage: object | number): number {
-  const counts = (fields: string[]) =>
-    fields
-      .map((field) => (usage as Record<string, unknown> | null)?.[field])
-      .filter((count) => typeof count === 'number')
-  const reported =
-    typeof usage === 'number'
-      ? usage
-      : INPUT_FIELDS.map(counts)
-          .find(({ length }) => length > 0)
-          ?.reduce((a, b) => a + b)
+  const reported = typeof usage === 'number' ? usage : inputUsage(usage)?.input
   if (reported === undefined || !(reported > 0))
     throw new InputError(
-      `The usage has no count of input tokens: expected one of ${INPUT_FIELDS.map(([first]) => first).join(', ')}.`,
+      'The usage has no count of input tokens: expected one of input_tokens, prompt_tokens, promptTokenCount, inputTokens.',
     )
-  return Math.min(
-    PLAUSIBLE.most,
-    Math.max(PLAUSIBLE.least, reported / Math.max(1, estimateTokens(request, { fromLatestSummary: true }))),
-  )
+  const scale = reported / Math.max(1, estimateTokens(request, { fromLatestSummary: true }))
+  return Math.min(PLAUSIBLE_SCALE.most, Math.max(PLAUSIBLE_SCALE.least, scale))
 }

@@ -1,7 +1,43 @@
-/** A model's context window in tokens, from a catalogue that is large and so loaded only when asked. */
+import type { PriceCalculation } from '@pydantic/genai-prices'
+import type { InputUsage } from './usage.js'
+
+/** US dollars for a million tokens. */
+export interface Prices {
+  input: number
+  output: number
+  cacheRead: number
+  cacheWrite: number
+}
+
+/** A model's context window in tokens. */
 export async function modelWindow(model: string): Promise<number | undefined> {
+  return (await listings(model)).find((each) => each.model.context_window)?.model.context_window
+}
+
+/** A model's list prices. Where they rise with the size of a request, these are the lowest. */
+export async function modelPrices(model: string): Promise<Prices | undefined> {
+  const [listing] = await listings(model)
+  const price = (name: string) => {
+    const listed = listing?.model_price[`${name}_mtok`]
+    return typeof listed === 'object' ? listed.base : listed
+  }
+  const input = price('input')
+  if (input === undefined) return undefined
+  const [cacheRead = input, cacheWrite = input] = [price('cache_read'), price('cache_write')]
+  return { input, output: price('output') ?? 0, cacheRead, cacheWrite }
+}
+
+/** In US dollars. */
+export const inputCost = ({ input, cacheRead, cacheWrite }: InputUsage, prices: Prices): number =>
+  (Math.max(0, input - cacheRead - cacheWrite) * prices.input +
+    cacheRead * prices.cacheRead +
+    cacheWrite * prices.cacheWrite) /
+  1e6
+
+/** The catalogue is large, and so loaded only when asked. */
+async function listings(model: string): Promise<PriceCalculation[]> {
   const { calcPrice } = await import('@pydantic/genai-prices')
-  const windowOf = (name: string) => calcPrice({}, name)?.model.context_window
-  // Routers put the provider's name in front.
-  return windowOf(model) ?? windowOf(model.slice(model.lastIndexOf('/') + 1))
+  // Routers put the provider's name in front, and Bedrock a region too.
+  const bare = model.slice(model.lastIndexOf('/') + 1).replace(/^(?:[a-z-]+\.)?anthropic\./, '')
+  return [model, bare].flatMap((name) => calcPrice({}, name) ?? [])
 }

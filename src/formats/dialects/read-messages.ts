@@ -15,13 +15,13 @@ export function readMessages(messages: readonly unknown[], body: Fields | undefi
   const field = MESSAGES_FIELD[format]
   if (body && !(field in body))
     throw new InputError(`A request body in the ${format} format holds its messages in "${field}".`)
-  assertWellFormed(messages, format)
+  for (const [index, message] of messages.entries()) assertWellFormed(message, index, format)
   const dialect = DIALECTS[format]
   return {
     format,
     dialect,
     messages,
-    entries: dialect.read(messages),
+    entries: dialect.read(messages as readonly Fields[]),
     overhead: overheadTokens(fields(body)),
     wrap: (list) => (body ? { ...body, [field]: list } : list),
     ...defined({ model: string(body?.model) }),
@@ -33,9 +33,7 @@ function bodyFormat(body: Fields | undefined): ApiFormat | undefined {
   return Array.isArray(body.contents) ? 'gemini' : 'openai-responses'
 }
 
-function assertWellFormed(messages: readonly unknown[], format: ApiFormat): asserts messages is readonly Fields[] {
-  for (const [index, message] of messages.entries()) {
-    const reason = isFields(message) ? GRAMMARS[format].malformed(message) : 'is not an object'
-    if (reason) throw new InputError(`Message ${index} ${reason} (read as ${format}).`)
-  }
+export function assertWellFormed(message: unknown, index: number, format: ApiFormat): asserts message is Fields {
+  const reason = isFields(message) ? GRAMMARS[format].malformed(message) : 'is not an object'
+  if (reason) throw new InputError(`Message ${index} ${reason} (read as ${format}).`)
 }

@@ -21,8 +21,11 @@ const READ_BY_THE_MODEL = [
 ]
 
 /** Google's SDK keeps these fields under `config`. */
+export const overheadFields = (body: Fields): unknown[] =>
+  READ_BY_THE_MODEL.map((key) => body[key] ?? fields(body.config)[key])
+
 export function overheadTokens(body: Fields): number {
-  return READ_BY_THE_MODEL.map((key) => body[key] ?? fields(body.config)[key]).reduce<number>(
+  return overheadFields(body).reduce<number>(
     (tokens, value) =>
       value ? tokens + textTokens(typeof value === 'string' ? value : JSON.stringify(value)) : tokens,
     0,

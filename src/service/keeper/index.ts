@@ -1,0 +1,7 @@
+export type { Call, CompactionEvent, Report } from './call.js'
+export type { Cuts } from './cuts.js'
+export { Keeper } from './keeper.js'
+export { type Policy, UnknownWindowError } from './policy.js'
+export { rejectionOf } from './rejection.js'
+export type { KeeperRequest } from './request.js'
+export { addSavings, type Savings } from './savings.js'

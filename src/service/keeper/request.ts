@@ -1,0 +1,22 @@
+import type { ApiFormat } from '../../formats/format-name.js'
+import { type Fields, fields } from '../../formats/json.js'
+
+export interface KeeperRequest {
+  format: ApiFormat
+  /** The whole history as the client holds it, as JSON values. It is never changed. */
+  messages: readonly unknown[]
+  /** The rest of the request, read for its `model`, its system text and tools, and its limit on the reply. */
+  body?: Fields
+  /** Who is calling. Nothing is shared between scopes. Give a digest, never a credential. */
+  scope?: string
+  /** The caller's name for the conversation. Without one, it is known by its messages alone. */
+  conversation?: string
+}
+
+const REPLY_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens', 'maxOutputTokens']
+
+/** The most tokens that the request lets the reply take; 0 where it does not say. */
+export function replyTokens(body: Fields = {}): number {
+  const limits = REPLY_LIMITS.map((key) => body[key] ?? fields(body.generationConfig ?? body.config)[key])
+  return Math.max(0, ...limits.filter((limit): limit is number => Number.isFinite(limit)))
+}

@@ -1,0 +1,35 @@
+import type { Fields } from '../../formats/json.js'
+
+const BYTES_OF_A_VALUE = 32
+
+/** A copy that the caller cannot change later. It shares the strings, so it costs only the structure. */
+export function snapshot<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map(snapshot) as Value
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, snapshot(each)])) as Value
+}
+
+/** Whether two JSON values are equal. Comparing strings is many times faster than hashing them. */
+export function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false
+    for (let index = 0; index < a.length; index++) if (!isSame(a[index], b[index])) return false
+    return true
+  }
+  let unmatched = 0
+  for (const key in a) {
+    if (!isSame((a as Fields)[key], (b as Fields)[key])) return false
+    unmatched++
+  }
+  for (const _ in b) unmatched--
+  return unmatched === 0
+}
+
+/** Roughly the memory that a JSON value takes. */
+export function bytesOf(value: unknown): number {
+  if (typeof value === 'string') return BYTES_OF_A_VALUE + value.length
+  if (typeof value !== 'object' || value === null) return BYTES_OF_A_VALUE
+  return Object.values(value).reduce((sum: number, each) => sum + bytesOf(each), BYTES_OF_A_VALUE)
+}

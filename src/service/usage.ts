@@ -1,0 +1,46 @@
+import { fields } from '../formats/json.js'
+
+/** A request's input tokens. `input` includes the other two. */
+export interface InputUsage {
+  input: number
+  cacheRead: number
+  cacheWrite: number
+}
+
+const count = (...values: unknown[]): number =>
+  values.find((value): value is number => Number.isFinite(value) && (value as number) > 0) ?? 0
+
+/** Reads the usage object of Anthropic, OpenAI, Gemini, the AI SDK or LangChain. Undefined where it counts no input. */
+export function inputUsage(given: unknown): InputUsage | undefined {
+  const usage = fields(given)
+  const details = fields(
+    usage.prompt_tokens_details ??
+      usage.input_tokens_details ??
+      usage.input_token_details ??
+      usage.inputTokenDetails ??
+      usage.inputTokens,
+  )
+  const cacheRead = count(
+    usage.cache_read_input_tokens,
+    usage.cachedContentTokenCount,
+    details.cached_tokens,
+    details.cache_read,
+    details.cacheRead,
+    details.cacheReadTokens,
+  )
+  const cacheWrite = count(
+    usage.cache_creation_input_tokens,
+    details.cache_write_tokens,
+    details.cache_creation,
+    details.cacheWrite,
+    details.cacheWriteTokens,
+  )
+  // Anthropic alone counts cached tokens apart.
+  const summed =
+    count(usage.input_tokens) + count(usage.cache_read_input_tokens) + count(usage.cache_creation_input_tokens)
+  const input = count(usage.prompt_tokens, summed, usage.promptTokenCount, usage.inputTokens, details.total)
+  return input > 0 ? { input, cacheRead, cacheWrite } : undefined
+}
+
+/** No tokenizer is further than this from the estimate; beyond it, the usage is not that of this request. */
+export const PLAUSIBLE_SCALE = { least: 0.4, most: 4 }
