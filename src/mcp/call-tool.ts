@@ -86,7 +86,7 @@ function checkedArguments({ name, inputSchema: { properties, required } }: Tool,
 }
 
 /** A fault in the input goes back to the model as a result, so that it can correct itself. */
-export async function asToolResult(run: () => Promise<string>): Promise<ToolResult> {
+async function asToolResult(run: () => Promise<string>): Promise<ToolResult> {
   try {
     return { text: await run(), isError: false }
   } catch (error) {
