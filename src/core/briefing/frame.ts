@@ -1,3 +1,4 @@
+import { servesAnother } from '../ledger/requests.js'
 import { BRIEFING_END, briefingTitle } from '../text/briefing-lines.js'
 import { excerpt } from '../text/excerpt.js'
 import { looseEnds } from './loose-ends.js'
@@ -35,7 +36,7 @@ export function frameOf(scene: Scene, lastRef: number): Frame {
 
 function whoseMove({ standing: { open, waiting }, inProgress, hasTail, tailStart }: Scene): string {
   const refs = open
-    .filter(({ message }) => message < tailStart)
+    .filter((request) => request.message < tailStart && !servesAnother(request, open))
     .slice(-5)
     .map(({ ref }) => `[${ref}]`)
     .join(', ')

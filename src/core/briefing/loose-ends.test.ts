@@ -45,6 +45,30 @@ describe('loose ends', () => {
     ])
   })
 
+  it('name a rebase that stopped, until it goes on and commits what was staged', () => {
+    const stopped = shell('git rebase main', 'CONFLICT (content): Merge conflict in src/a.ts', { failed: true })
+    const start = [user('Rebase it.'), stopped, edit('src/a.ts')]
+    expect(looseEnds(start)).toEqual([
+      '`git rebase` stopped on a conflict at [n], and was not seen to finish.',
+      '1 changed file with no commit seen (see State).',
+    ])
+    expect(looseEnds([...start, shell('git add src/a.ts && git rebase --continue', 'Successfully rebased')])).toEqual(
+      [],
+    )
+  })
+
+  it('count the todos as the list last showed them, whoever worked on it', () => {
+    const added = ['Parse', 'Print'].map((subject, at) => call('TaskCreate', { subject }, `Task #${at + 1} created`))
+    const list = call('TaskList', {}, '#2 [completed] Print\n#1 [completed] Parse\n#3 [pending] Ship [blocked by #2]')
+    const { ledger } = compacted([...chores(3), user('Build it.'), ...added, list])
+    expect(ledger.items.filter(({ kind }) => kind === 'todo').map(({ text, state }) => `${text}: ${state}`)).toEqual([
+      '#1 Parse: done',
+      '#2 Print: done',
+      '#3 Ship: pending',
+    ])
+    expect(looseEnds([user('Build it.'), ...added, list])).toEqual(['1 open todo (see Owed).'])
+  })
+
   it('point at a question that waits', () => {
     expect(looseEnds(turn('Fix it.', 'It is fixed. Shall I push it?'))).toEqual([
       'The user has not answered your question at [n] (see Owed).',
@@ -87,4 +111,48 @@ describe('old replies', () => {
     expect(textWith(read)).toContain(`Agent (working; no edit followed): ${text}`)
     expect(textWith(edit('test/db.ts'))).toContain(`Agent (working): ${text}`)
   })
+})
+
+describe('a long turn', () => {
+  const saying = (text: string) => ({ ...read, text })
+  const later = Array.from({ length: 12 }, (_, index) => saying(`Part ${index} holds ${index + 2} callers.`))
+
+  it('keeps its early findings, and not how things stood on the way', () => {
+    const finding = 'The test fails because `visibleRect` returns the whole frame outside a scroll view.'
+    const early = [saying('One failure left!'), saying(finding)]
+    const textOf = (steps: Script) => compacted([...chores(3), user('Fix the tests.'), ...steps], { budget: 3000 }).text
+    expect(textOf(early)).toContain('One failure left!')
+    expect(textOf([...early, ...later])).not.toContain('One failure left!')
+    expect(textOf([...early, ...later])).toContain(finding)
+  })
+
+  it('shows none of the reasoning that a text opens with', () => {
+    const { text } = compacted([
+      ...chores(3),
+      user('Fix it.'),
+      saying('<think>Maybe the cache?</think>\nThe pool leaks.'),
+    ])
+    expect(text).toContain('Agent (working): The pool leaks.')
+  })
+})
+
+describe('what is over', () => {
+  it('includes checks that failed together and passed one by one', () => {
+    const failed = shell('npm run lint && npm test', 'error: 1 problem', { failed: true })
+    const failures = (...later: Script) =>
+      compacted([...chores(3), user('Fix it.'), failed, ...later]).ledger.items.filter(({ kind }) => kind === 'failure')
+    expect(failures(shell('npm run lint', 'All checks passed'))).toHaveLength(1)
+    expect(failures(shell('npm run lint', 'All checks passed'), shell('npm test', '4 passed'))).toEqual([])
+  })
+
+  it('includes a finished list of todos, which is not shown as owed', () => {
+    const todos = call('TodoWrite', { todos: [{ content: 'Parse', status: 'completed' }] }, 'ok')
+    expect(compacted([...chores(3), user('Build it.'), todos, say('It is built.')]).text).not.toContain('## Owed')
+  })
+})
+
+it('shows a line that a pasted log repeats twice at most', () => {
+  const log = Array.from({ length: 40 }, () => 'at div\nat main').join('\n')
+  const { text } = compacted([...chores(3), user(`Fix this warning:\n${log}`), read])
+  expect(text.match(/at div/g)).toHaveLength(2)
 })

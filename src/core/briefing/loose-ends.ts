@@ -5,7 +5,7 @@ import { defused } from '../text/briefing-lines.js'
 import { clip, oneLine, plural } from '../text/clip.js'
 import { splitSentences } from '../text/sentences.js'
 import { relativeTo } from '../work/describe.js'
-import { changesBy, isSettled } from '../work/files.js'
+import { changesBy } from '../work/files.js'
 import { UNPUSHED } from '../work/git.js'
 import { onlyLooksAround } from '../work/step.js'
 import { isOpenTodo } from '../work/todos.js'
@@ -13,8 +13,6 @@ import { checkToRerun, progressOnList } from './progress.js'
 import type { Scene } from './scene.js'
 import { changesThings } from './steps.js'
 
-/** Scratch files, and those that a host keeps for itself. */
-const NOT_THE_USERS = /\/(?:tmp|Temp|var\/folders|\.claude|\.codex|\.gemini|\.pi|opencode)\//
 /** An announcement this short means nothing without the sentence before it. */
 const BARE_ANNOUNCEMENT = 50
 const INTENTION_LENGTH = 280
@@ -24,6 +22,7 @@ export function looseEnds(scene: Scene): string[] {
   return [
     progressOnList(scene) ?? intention(scene),
     lastCall(scene),
+    conflict(scene),
     checkToRerun(scene),
     ...owed(scene),
     ...unsaved(scene),
@@ -51,6 +50,12 @@ function lastCall({ inProgress, hasTail, steps, fold }: Scene): string | undefin
   return isDeed ? `Call [${last.ref}] is done, and the user has not been told.` : undefined
 }
 
+/** The human may have finished an older one themselves. */
+function conflict({ fold: { work }, nowStart }: Scene): string | undefined {
+  if (!work.conflict || work.conflict.ref < nowStart) return undefined
+  return `\`git ${work.conflict.verb}\` stopped on a conflict at [${work.conflict.ref}], and was not seen to finish.`
+}
+
 function owed({ fold, standing: { waiting } }: Scene): string[] {
   const todos = todosOf(fold).filter(isOpenTodo).length
   const jobs = fold.work.facts.list('Job').filter(({ state }) => state === 'running').length
@@ -64,9 +69,9 @@ function owed({ fold, standing: { waiting } }: Scene): string[] {
 
 function unsaved({ fold: { work } }: Scene): string[] {
   if (!work.usesGit) return []
-  const files = [...work.files.values()].filter((file) => !isSettled(file))
-  const uncommitted = files.filter(({ path }) => work.tracks(path)).length
-  const outside = files.filter(({ path }) => !work.tracks(path) && !NOT_THE_USERS.test(path)).length
+  const files = [...work.files.values()]
+  const uncommitted = files.filter((file) => work.isPending(file)).length
+  const outside = files.filter((file) => work.isStray(file)).length
   const unpushed = work.facts.list('Commit').filter(({ state }) => state === UNPUSHED).length
   const parts = [
     uncommitted > 0 ? `${plural(uncommitted, 'changed file')} with no commit seen` : [],

@@ -67,7 +67,7 @@ export function outline(markdown: string): { spans: Span[]; units: Unit[] } {
         if (list && (heading || /^\S+ \*\*/.test(text))) context = list.spans
         bullets = undefined
       } else if (heading) {
-        context = [span(/[:.?!]\**$/.test(text) ? text : `${text}:`, true, ITEM_LENGTH)]
+        context = [span(/[:.?!：。？！]\**$/.test(text) ? text : `${text}:`, true, ITEM_LENGTH)]
         bullets = undefined
       } else if (BULLET.test(line) || !Number.isNaN(number)) {
         bullets ??= unit(

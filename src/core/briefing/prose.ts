@@ -23,6 +23,9 @@ const FINDING = 0.85
 /** Of a longer text, only this much from each end is looked at. */
 const READ_LENGTH = 12_000
 
+/** A Chinese, Japanese or Korean character says as much as two or three letters. */
+const isTerse = (text: string) => text.length < 60 && text.replace(/[\u3040-\ud7af]/g, '...').length < 60
+
 export interface ProseOptions {
   value: number
   /** The least that its first sentence is worth, if that is short. */
@@ -67,7 +70,7 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
     if (
       worth === 0 ||
       (options.age === 'spent' &&
-        (worth < FINDING || text.length < 60 || THINKS_ALOUD.test(text) || (unit.kind === 'list' && text.length > 600)))
+        (worth < FINDING || isTerse(text) || THINKS_ALOUD.test(text) || (unit.kind === 'list' && text.length > 600)))
     )
       continue
     const place = position === 0 ? 1.35 : unit === units.at(-1) ? 1 : 0.55 + 0.45 / (1 + position / 6)

@@ -49,7 +49,8 @@ export function draftOwed(draft: Draft, scene: Scene): void {
   }
   // What is done matters as the rest of a list that is still being worked on.
   const isCurrent = ({ ref }: Fact) =>
-    ref >= scene.nowStart || todos.some((todo) => isOpenTodo(todo) && scene.recency(todo.ref) > 0.4)
+    (scene.inProgress && ref >= scene.nowStart) ||
+    todos.some((todo) => isOpenTodo(todo) && scene.recency(todo.ref) > 0.4)
   for (const todo of todos.filter((each) => each.state === 'done' && isCurrent(each)))
     offerFact(draft, scene, 'owed', todo, 8 + 14 * scene.recency(todo.ref))
   const plan = facts.get('Plan')

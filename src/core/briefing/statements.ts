@@ -1,4 +1,5 @@
 import { lengthOf, requestPassages, type Statement } from '../ledger/moment.js'
+import { servesAnother } from '../ledger/requests.js'
 import type { Rule } from '../ledger/rules.js'
 import { isWish } from '../speech/classify.js'
 import type { Passage } from '../speech/passages.js'
@@ -57,7 +58,8 @@ export class StatementDrafter {
     if (home === 'opening' && statement.passages[0]?.text.endsWith(':')) moved.clear()
     const question = this.draftQuestion(statement, moved.has(statement.passages[0] as Passage) ? 'rules' : home)
     const needs = [...context, ...question.needed]
-    this.draftPassages(statement, isOpen ? 'open' : stateOf(statement, home), (passage) =>
+    const isRequest = isOpen && !servesAnother(statement, scene.standing.open)
+    this.draftPassages(statement, isRequest ? 'open' : stateOf(statement, home), (passage) =>
       moved.has(passage) ? 'rules' : home,
     )
 

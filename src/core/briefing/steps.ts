@@ -13,7 +13,15 @@ import type { Scene } from './scene.js'
 import { dataSegments, exactLines, offerInOrder } from './tool-text.js'
 
 /** Tools whose effect the Owed and State sections already show. */
-const SHOWN_ELSEWHERE = new Set(['set-todos', 'add-todo', 'update-todo', 'ignore', 'poll-job', 'propose-plan'])
+const SHOWN_ELSEWHERE = new Set([
+  'set-todos',
+  'add-todo',
+  'update-todo',
+  'list-todos',
+  'ignore',
+  'poll-job',
+  'propose-plan',
+])
 const CHANGES_THINGS =
   /(?:^|[_-])(?:create|update|delete|remove|cancel|book|send|save|post|set|add|modify|exchange|return|transfer)/i
 const CHARACTERS_PER_TOKEN = 4

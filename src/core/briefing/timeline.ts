@@ -19,6 +19,8 @@ const CHARACTERS_READ_PER_TOKEN = 24
 /** Beyond that, replies offer only their opening. */
 const OPENING_LENGTH = 400
 const TOKENS_PER_STEP = 30
+/** Further back than this in a long turn, "one failure left" is no longer true. Only the findings are. */
+const FRESH_REMARKS = 12
 
 /** The steps to offer. Of calls that read the same, and of past commands that do the same, only the last. */
 function recentSteps(scene: Scene): Map<Step, StepPlace> {
@@ -71,7 +73,8 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   const statements = new StatementDrafter(draft, scene)
   const steps = recentSteps(scene)
   const lengths = remarkLengths(scene)
-  const lastRemark = scene.fold.dialogue.moments.findLast(({ kind }) => kind === 'remark')
+  const remarks = scene.fold.dialogue.moments.filter(({ kind }) => kind === 'remark')
+  const freshFrom = remarks.at(-FRESH_REMARKS)?.ref ?? 0
   const inState = new Set(
     scene.fold.work.facts
       .list('Check')
@@ -98,7 +101,8 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
       draftRemark(draft, scene, moment, {
         length: lengths.get(moment),
         request,
-        isLatest: moment === lastRemark,
+        isLatest: moment === remarks.at(-1),
+        isFresh: moment.ref >= freshFrom,
         overturned: overturned.get(scene.turnsAgo(moment.ref)) ?? unproven(moment),
         isSpent: isSpent(moment),
         outdated: changedAfter(moment.ref),
@@ -118,6 +122,7 @@ interface RemarkPlace {
   length?: number
   request: Request
   isLatest: boolean
+  isFresh: boolean
   /** How its turn was overturned later, if it was. */
   overturned?: string
   /** From long ago, and nothing was done about it in its turn. */
@@ -172,6 +177,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   if (role === 'summary') kind = 'summary'
   let age: ProseOptions['age'] = kind === 'pastRemark' && text.length < REPORT_LENGTH ? 'spent' : 'past'
   if ((isCurrent || (closes && recency > 0.4)) && !place.isQuoted) age = 'recent'
+  if (kind === 'currentRemark' && !place.isFresh && text.length < REPORT_LENGTH) age = 'spent'
   if (place.isLatest && !place.isQuoted) age = 'latest'
   const section = role === 'summary' ? 'history' : scene.sectionOf(remark)
   const isDropped = !isCurrent && place.sequel === 'no edit' && statesIntention(text)

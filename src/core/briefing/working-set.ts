@@ -43,12 +43,10 @@ function noteOn({ change, steps, path, note }: ChangedFile, symbolCount: number)
   )
 }
 
-/** What the agent said that it was doing, for changes of an earlier turn that are still lying about. */
-function draftPurpose(draft: Draft, scene: Scene, unsettled: ChangedFile[]): void {
+/** What the agent said that it was doing, for changes of an earlier turn that no diff would show. */
+function draftPurpose(draft: Draft, scene: Scene, stray: ChangedFile[]): void {
   const { moments, turnsAgo, nowStart } = scene
-  const first = unsettled
-    .find(({ path }) => !DOCUMENT.test(path) && !path.includes('/tmp/'))
-    ?.steps.find(({ role }) => role !== 'shell')
+  const first = stray.find(({ path }) => !DOCUMENT.test(path))?.steps.find(({ role }) => role !== 'shell')
   if (!first || first.ref >= nowStart) return
   const inTurn = moments.filter(
     (moment): moment is Remark => moment.kind === 'remark' && turnsAgo(moment.ref) === turnsAgo(first.ref),
@@ -108,7 +106,7 @@ export function draftWorkingSet(draft: Draft, scene: Scene): void {
   draftPurpose(
     draft,
     scene,
-    changed.filter((file) => !isSettled(file)),
+    changed.filter((file) => work.isStray(file)),
   )
 
   const read = new Map<string, number>()

@@ -106,7 +106,9 @@ function owed({ input, items, excerpts, entries, humanWords }: Evidence): string
         shownOpen.has(ref) ||
         !excerpts.some(
           (each) =>
-            each.ref === ref && each.label === 'User' && !/ by \d|^(?:standing|correction)$/.test(each.state ?? ''),
+            each.ref === ref &&
+            each.label === 'User' &&
+            !/ by \d|^(?:standing|correction|chose)$/.test(each.state ?? ''),
         )
       return holds(humanWords, item.text) && isMarked ? [] : `open ${named(item)} is missing, or not shown as open`
     }

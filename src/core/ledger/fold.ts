@@ -23,6 +23,9 @@ import { Steering } from './steering.js'
 export const isNumbered = ({ kind }: Pick<Entry, 'kind'>): boolean =>
   kind !== 'system' && kind !== 'briefing' && kind !== 'place' && kind !== 'turn-end'
 
+/** Some models open their text with their reasoning. */
+const REASONING = /^\s*<(think|thinking)>[\s\S]*?<\/\1>\s*/
+
 /** What a log adds up to. Adding an entry costs what that entry costs, however long the log is. */
 export class Fold {
   readonly dialogue = new Dialogue()
@@ -83,8 +86,9 @@ export class Fold {
     ref: number,
     role: 'working' | 'summary',
   ): void {
-    if (!/\S/.test(text) || text === 'No response requested.') return
-    this.dialogue.add({ kind: 'remark', ref, message, text, role, cutOff: false })
+    const said = text.replace(REASONING, '')
+    if (!/\S/.test(said) || said === 'No response requested.') return
+    this.dialogue.add({ kind: 'remark', ref, message, text: said, role, cutOff: false })
   }
 
   private addHuman(entry: HumanEntry, ref: number): void {

@@ -15,6 +15,10 @@ export const typedWords = ({ passages }: Statement): string =>
 export const asksOnly = ({ passages }: Statement): boolean =>
   passages.some(({ text }) => isQuestion(text)) && passages.every(({ reading }) => reading.request < 0.5)
 
+/** What was picked in a question tool is a decision on the request under way, not a request of its own. */
+export const servesAnother = (statement: Statement, open: readonly Statement[]): boolean =>
+  statement.channel === 'answer' && open.some(({ channel, ref }) => channel !== 'answer' && ref < statement.ref)
+
 export const saysGoOn = (statement: Statement): boolean =>
   statement.passages.length === 1 && SAYS_GO_ON.test(typedWords(statement))
 

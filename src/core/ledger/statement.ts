@@ -10,7 +10,7 @@ import type { Remark, Statement } from './moment.js'
 
 /** Slash commands that work the host, and ask nothing of the agent. */
 const HOST_COMMAND =
-  /^\/(?:add-dir|agents|clear|color|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugins?|quit|release-notes|reload-plugins|remote-control|rename|resume|rewind|sandbox|skills|stats|status|statusline|tasks|theme|todos|usage|vim)$/
+  /^\/(?:add-dir|agents|clear|color|(?:threadkeep:)?compact-now|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugins?|quit|release-notes|reload-plugins|remote-control|rename|resume|rewind|sandbox|skills|stats|status|statusline|tasks|theme|todos|usage|vim)$/
 const PINS =
   /\b(?:(?:don'?t|do not|never) (?:compress|compact|summari[sz]e) (?:this|that|the following)|pin (?:this|that))\s?(?:[:.,!]|$)|\b(?:keep|remember|preserve) (?:this|that|the following) (?:\w+ )?(?:verbatim|word for word)/i
 /** A message no longer than this has nothing in it to pin, and points at the reply before it. */

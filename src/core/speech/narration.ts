@@ -1,5 +1,5 @@
 const ANNOUNCES =
-  /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|so|also|finally|alright)[,.!]? ){0,2}(?:let me(?! know)|let's|i'll|i will|i'm (?:going to|now|checking|reading|looking|running)|i (?:also )?need to|time to|now (?:for|to|the|add|update|run|fix|check|verify|test))\b|^(?:現在|现在|接下來|接下来|讓我|让我)/i
+  /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|so|also|finally|alright)[,.!]? ){0,2}(?:let me(?! know)|let's|i'll|i will|i'm (?:going to|now|checking|reading|looking|running)|i (?:also )?need to|time to|now (?:for|to|the)|(?:now|also|next,?) (?:add|update|run|fix|check|verify|test|replace|remove|create|write|wire|move|use|commit)|update the)\b|^(?:現在|现在|接下來|接下来|讓我|让我)/i
 const PLEASANTRY =
   /^(?:(?:you're|you are) (?:absolutely |totally |completely )?(?:right|welcome|correct)|(?:good|great|excellent|nice|fair) (?:catch|point|question|call|idea|observation|news)|perfect|great|excellent|good|sure|absolutely|of course|got it|understood|noted|sounds (?:good|great)|right|exactly|ok(?:ay)?|thanks?(?: you)?|no response requested|now i (?:have|understand|see)\b.{0,70}|i see(?: the \w+)?|(?:please )?let me know\b.*|here'?s (?:a|the) summary\b.{0,40}|is there anything else.*)[.!:?]?$/i
 

@@ -60,6 +60,7 @@ function linesOf(message: string): { text: string; pasted: boolean }[] {
   const asTyped = splitLines(message)
   const raw = asTyped.map(oneLine)
   const isScreenText = screenTextIn(asTyped, raw)
+  const isEcho = echoesIn(raw)
   // A fence that never closes must not swallow what the human typed after it.
   let fencesLeft = raw.filter((line) => FENCE.test(line)).length
   let fenced = false
@@ -68,13 +69,32 @@ function linesOf(message: string): { text: string; pasted: boolean }[] {
     const last = lines.at(-1)
     if (FENCE.test(line)) fenced = --fencesLeft > 0 && !fenced
     else if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(line) && raw.length > 1) wrapped = false
-    else if (fenced || QUOTED.test(line) || isMachineLine(line) || isScreenText(index))
+    else if (fenced || QUOTED.test(line) || isMachineLine(line) || isScreenText(index) || isEcho(index))
       lines.push({ text: line.replace(QUOTED, ''), pasted: true })
     else if (last && !last.pasted && wrapped && /^\p{Ll}/u.test(line)) last.text += ` ${line}`
     else if (line !== '') lines.push({ text: line, pasted: false })
     wrapped = line.length >= 60 && line.length <= 120 && /[\p{L},]$/u.test(line.slice(-2))
   }
   return lines
+}
+
+/** Nobody types the same line more often than this. */
+const MOST_REPEATS = 6
+
+/** The later copies of a line that a log repeats. */
+function echoesIn(lines: string[]): (index: number) => boolean {
+  if (lines.length <= MOST_REPEATS) return () => false
+  const seen = new Map<string, { first: number; count: number }>()
+  const entries = lines.map((line, first) => {
+    const entry = seen.get(line) ?? { first, count: 0 }
+    seen.set(line, entry)
+    entry.count++
+    return entry
+  })
+  return (index) => {
+    const { first = index, count = 0 } = entries[index] ?? {}
+    return count > MOST_REPEATS && index > first
+  }
 }
 
 const SCREEN_LINES = 4

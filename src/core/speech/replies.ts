@@ -75,7 +75,8 @@ export function pointedAt(reply: string, agentText: string): { text: string; pic
     !isQuestion(opening)
   if (options.length === 0 && !isShort && !YES.test(reply) && !NO.test(reply)) return undefined
   const question = closingQuestion(agentText)
-  const text = [question ?? [], options].flat().join(GAP)
+  // The last option may itself end in a question mark.
+  const text = [...new Set([question ?? [], options].flat())].join(GAP)
   return text === '' ? undefined : { text, picksOption: options.length > 0 }
 }
 

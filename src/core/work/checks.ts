@@ -34,7 +34,7 @@ const TASKS: [RegExp, Family][] = [
 const FAILS =
   /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAIL(?:ED|URE)|\bFail(?:ed|ures): +[1-9]|^FAILED |\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^\S{1,200}\.go:\d+:\d+: /m
 const PASSES =
-  /\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|successful)\b|^(?:ok|PASS)\b|\b(?:BUILD|TEST) SUCCE|\b0 (?:errors|issues|failures)|\ball .{0,30}pass|\tpass\t|^\W{0,4}pass(?:ed)?:? +\d/im
+  /^ *0 fail$|\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|successful)\b|^(?:ok|PASS)\b|\b(?:BUILD|TEST) SUCCE|\b0 (?:errors|issues|failures)|\ball .{0,30}pass|\tpass\t|^\W{0,4}pass(?:ed)?:? +\d/im
 const MISUSED =
   /^(?:\w{1,20}: )?error: (?:unexpected argument|unrecognized arguments?|unknown (?:option|flag)|no library targets)/i
 const REMOTE_CHECK = /^([^\t\n]{1,100})\t(pass|fail|pending)\t/gm
@@ -122,8 +122,13 @@ export function noteChecks(facts: Facts, step: Step): boolean {
   if (state !== 'result unclear') {
     for (const earlier of facts.list('Check')) {
       const itsChecks = parsed.get(earlier) ?? checksIn(commandsIn(earlier.subject))
-      const rerun = itsChecks.every((each) => checks.some((check) => covers(check, each)))
-      if (rerun && (state === 'passed' || state === 'pending' || hasFailed(earlier) === (state === 'failed')))
+      const left = itsChecks.filter((each) => !checks.some((check) => covers(check, each)))
+      // Checks that ran together may be made to pass one by one.
+      if (state === 'passed' && hasFailed(earlier)) parsed.set(earlier, left)
+      if (
+        left.length === 0 &&
+        (state === 'passed' || state === 'pending' || hasFailed(earlier) === (state === 'failed'))
+      )
         facts.delete(earlier)
     }
   }

@@ -18,6 +18,7 @@ const PR_STATES: Record<string, string> = {
   ready: 'ready for review',
   reopen: 'reopened',
 }
+const JOINS = /^(?:merge|rebase|pull|cherry-pick|revert)$/
 const COMMITS_KEPT = 40
 export const UNPUSHED = 'no push seen'
 const DETACHED = 'detached'
@@ -44,6 +45,7 @@ export function noteGit(work: Work, step: Step): void {
     const run = { work, step, output, folder, succeeded }
     const [verb, ...args] = gitArguments(command)
     if (verb) work.usesGit = true
+    if (JOINS.test(verb ?? '')) noteJoin(run, verb as string, args, commits.length > 0)
     if (command.program === 'gh' && command.args[0] === 'pr') notePullRequest(run, command)
     else if (verb === 'add' && (succeeded || commits.length > 0)) stage(run, args)
     else if (verb === 'commit') noteCommit(run, args, commits.shift())
@@ -76,6 +78,16 @@ function stage(run: Run, args: string[]): void {
   for (const file of paths.length > 0 ? filesUnder(run, paths) : wholeTree(run)) file.git = 'staged'
 }
 
+/** A command that can stop on a conflict. Going on from one commits what was staged, even if it stops again. */
+function noteJoin(run: Run, verb: string, args: string[], hasCommitted: boolean): void {
+  const { work, step, output, succeeded } = run
+  const stops = /^CONFLICT \(/m.test(output)
+  if (args.includes('--continue') && (succeeded || hasCommitted || stops))
+    for (const file of wholeTree(run)) if (file.git === 'staged') file.git = 'committed'
+  if (stops) work.conflict = { verb, ref: step.ref }
+  else if (succeeded) work.conflict = undefined
+}
+
 function revert(run: Run, paths: string[]): void {
   for (const file of filesUnder(run, paths)) if (file.change !== 'written') run.work.files.delete(file.path)
 }
@@ -84,6 +96,7 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
   const { work, step } = run
   if (!reported && !run.succeeded) return
   if (!isOurs(run)) work.otherRepositories.add(run.folder)
+  if (work.conflict?.verb !== 'rebase') work.conflict = undefined
   const all = args.some((arg) => /^(?:-[a-z]*a[a-z]*|--all)$/.test(arg))
   const named = filesUnder(run, args.includes('--') ? args.slice(args.indexOf('--') + 1) : [])
   for (const file of wholeTree(run)) {
@@ -162,6 +175,7 @@ function noteReset(run: Run, args: string[]): void {
       ? commits.slice(named + 1)
       : unpushed
   for (const commit of dropped) commit.state = UNDONE
+  if (args.includes('--hard')) run.work.conflict = undefined
   for (const file of run.work.files.values()) {
     if (dropped.some(({ ref }) => ref === file.committedAt) && isSettled(file))
       file.git = args.includes('--soft') ? 'staged' : 'changed'
@@ -190,6 +204,7 @@ function noteRebase({ work, output }: Run): void {
 function notePush({ work, output, succeeded }: Run, args: string[]): void {
   const reported = PUSHED.exec(output)
   if ((!reported && !succeeded) || args.some((arg) => /^(?:--delete|-d|--dry-run|-n)$/.test(arg))) return
+  work.conflict = undefined
   const named = operands(args)[1]?.split(':')[0]
   const branch = named && named !== 'HEAD' ? named : work.facts.get('Branch')?.subject
   for (const commit of work.facts.list('Commit')) {
@@ -210,6 +225,8 @@ function noteStatus(run: Run, args: string[]): void {
   // The output of a status that a commit followed is already out of date.
   const later = step.commands.slice(step.commands.findIndex((command) => gitArguments(command)[0] === 'status') + 1)
   if (later.some((command) => /^(?:commit|stash|checkout|reset)$/.test(gitArguments(command)[0] ?? ''))) return
+  if (/^On branch /m.test(output) && !/unmerged|still merging|in progress|currently/i.test(output))
+    work.conflict = undefined
   if (/^Your branch is up to date with/m.test(output)) notePush({ ...run, succeeded: true }, [])
   const listed = [...output.matchAll(STATUS_LINE)].filter((match) => match[3] !== '??').slice(0, 200)
   const isWhole =

@@ -4,6 +4,8 @@ import type { Step } from './step.js'
 import { argument, inputsIn } from './tools.js'
 
 const TODO_LENGTH = 160
+const LISTED = /^(#\w+) \[(\w+)\] (.+?)(?: \[blocked by [^\]\n]*\])?$/gm
+const LIST_LENGTH = 100_000
 
 function stateOf(status: unknown): string {
   if (/^(?:completed?|done)$/.test(String(status))) return 'done'
@@ -34,5 +36,11 @@ export function noteTodos(facts: Facts, { role, input, output, ref }: Step): voi
     const earlier = facts.get('Todo', id)
     const text = typeof input.subject === 'string' ? `${id} ${input.subject}` : earlier?.subject
     if (text) set(text, input.status === undefined ? (earlier?.state ?? 'pending') : stateOf(input.status))
+  } else if (role === 'list-todos') {
+    // Subagents and other sessions work on the same list, and their calls are not in this log.
+    for (const [, id, status, title] of output.slice(0, LIST_LENGTH).matchAll(LISTED)) {
+      const earlier = facts.get('Todo', id)
+      if (stateOf(status) !== (earlier?.state ?? 'done')) set(earlier?.subject ?? `${id} ${title}`, stateOf(status))
+    }
   }
 }

@@ -11,6 +11,7 @@ export const TOOL_ROLES = [
   'set-todos',
   'add-todo',
   'update-todo',
+  'list-todos',
   'propose-plan',
   'poll-job',
   'stop-job',
@@ -38,11 +39,12 @@ const NAMES: Record<Exclude<ToolRole, 'other'>, string> = {
   'set-todos': 'todowrite writetodos updateplan updatetodolist',
   'add-todo': 'taskcreate',
   'update-todo': 'taskupdate',
+  'list-todos': 'tasklist',
   'propose-plan': 'exitplanmode',
   'poll-job': 'bashoutput taskoutput writestdin wait',
   'stop-job': 'killbash killshell taskstop closeagent',
   ignore:
-    'toolsearch toolsearchcall tasklist taskget todoread enterplanmode askuserquestion askuser question requestuserinput think',
+    'toolsearch toolsearchcall taskget todoread enterplanmode askuserquestion askuser question requestuserinput think',
 }
 
 const BUILT_IN = new Map(

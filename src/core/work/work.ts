@@ -20,6 +20,7 @@ const ERRORS_KEPT = 6
 /** After this many other commands have worked, the agent has found a way round an error. */
 const ERROR_LIFE = 3
 const PLAN_LENGTH = 24_000
+const NOT_THE_USERS = /\/(?:tmp|Temp|var\/folders|\.claude|\.codex|\.gemini|\.pi|opencode)\//
 
 /** The state of the work, replayed from calls and their results. */
 export class Work {
@@ -34,6 +35,8 @@ export class Work {
   /** The project's folder; empty where the log does not say. */
   folder = ''
   usesGit = false
+  /** The git command that stopped on a conflict, until it is seen to end. */
+  conflict?: { verb: string; ref: number }
   /** Other folders in which commits were made, such as worktrees. */
   readonly otherRepositories = new Set<string>()
   /** Where the shell is, which may be below `folder`. */
@@ -63,6 +66,11 @@ export class Work {
 
   isPending(file: ChangedFile): boolean {
     return !isSettled(file) && this.tracks(file.path)
+  }
+
+  /** Changed where git does not look, and neither scratch nor a host's own. */
+  isStray(file: ChangedFile): boolean {
+    return !isSettled(file) && !this.tracks(file.path) && !NOT_THE_USERS.test(file.path)
   }
 
   setBranch(name: string, ref: number): void {
@@ -154,7 +162,8 @@ export class Work {
     }
     if (step.outcome === 'ok' && step.commands.some(rewritesCode)) outdateChecks(this.facts)
     noteGit(this, step)
-    if (!noteChecks(this.facts, step)) this.noteError(step)
+    const isCheck = noteChecks(this.facts, step)
+    if (!isCheck || step.outcome === 'ok') this.noteError(step)
   }
 
   /** A failed command or tool stays an error until the same kind of call succeeds, or the work moves past it. */
