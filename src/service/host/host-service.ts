@@ -43,7 +43,7 @@ export class HostService {
   async poll(ref: SessionRef, state?: HostState): Promise<TurnReply> {
     try {
       const request = takeRequest(conversationId(ref))
-      return request ? await this.#compactNow(ref, request, { ...state, isMidTurn: false }) : { notices: [] }
+      return request ? await this.compactAsAsked(ref, request, { ...state, isMidTurn: false }) : { notices: [] }
     } catch (error) {
       return { notices: this.#report(error) }
     }
@@ -54,7 +54,7 @@ export class HostService {
     try {
       const request = hearPrompt(conversationId(ref), text)
       if (!request) return { notices: [], isHandled: false }
-      return { ...(await this.#compactNow(ref, request, state)), isHandled: true }
+      return { ...(await this.compactAsAsked(ref, request, state)), isHandled: true }
     } catch (error) {
       return { notices: this.#report(error), isHandled: false }
     }
@@ -72,7 +72,7 @@ export class HostService {
 
   /** The command, with all that was typed after its name. */
   compactNow(ref: SessionRef, args: string, state?: HostState): Promise<TurnReply> {
-    return this.#compactNow(ref, requestIn(args), state)
+    return this.compactAsAsked(ref, requestIn(args), state)
   }
 
   /** Runs any other use case on the session's conversation, brought up to date. This one may reject. */
@@ -103,7 +103,7 @@ export class HostService {
     await this.#store?.close()
   }
 
-  #compactNow(ref: SessionRef, request: NowRequest, state?: HostState): Promise<TurnReply> {
+  compactAsAsked(ref: SessionRef, request: NowRequest, state?: HostState): Promise<TurnReply> {
     return this.#inTurn(ref, (session) => session.compactNow(request, state)).catch((error) => ({
       notices: [say.signed(`Not compacting. ${say.reasonOf(error)}`)],
     }))

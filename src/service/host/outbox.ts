@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path'
 import { fileNameOf, PRIVATE_FILE, privateFolder, sessionsFolder } from '../home.js'
 
 /** Beside a conversation's documents, so that `forget` takes them too. */
-export const HOST_FILES = { notices: '.notices', summary: '.summary', told: '.told' }
+export const HOST_FILES = { notices: '.notices', summary: '.summary', compacted: '.compacted', told: '.told' }
 
-type Box = 'notices' | 'summary'
+type Box = Exclude<keyof typeof HOST_FILES, 'told'>
 
 const fileOf = (id: string, box: Box) => join(sessionsFolder(), fileNameOf(id), HOST_FILES[box])
 

@@ -19,7 +19,7 @@ export function idBySession({ format, about }: Reading, source: string): string 
 export const idByPath = ({ format }: Reading, source: string): string => `${format}-${shortHash(source)}`
 
 /** The folder where the conversation started, and the host's title for it or else the human's first words. */
-export function describe({ about }: Reading, records: readonly LogRecord[], known: ConversationInfo) {
+export function describe({ about }: Pick<Reading, 'about'>, records: readonly LogRecord[], known: ConversationInfo) {
   let { folder, title } = known
   for (const { entries } of records) {
     if (folder && title) break

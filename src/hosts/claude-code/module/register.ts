@@ -1,0 +1,58 @@
+// The plugin's function hooks. They run inside Claude Code, without Node, and leave all real work to the worker.
+// The host reads this module's source to see what it hooks and calls, so event names and `$` are spelt out.
+import { jobsAt } from '../events.js'
+import { onCompact, onCompactFailed } from './compaction.js'
+import type { On } from './engine.js'
+import { heard, inBackground } from './session.js'
+import { onToolCall, registerTools } from './tools.js'
+import { afterTurn, onCompactNow, onPrompt, sync, TICK_MS, tick } from './turns.js'
+
+let settling: Promise<unknown> | undefined
+
+export function register(on: On): void {
+  on('session.start', async ($, e, next) => {
+    await $.env.set('THREADKEEP_MODULE_IN', (await $.process.hookEnv()).CLAUDE_PID)
+    await registerTools($)
+    await $.command.register({
+      name: 'compact-now',
+      description: 'Check the work in flight, save a snapshot, and compact',
+      argumentHint: '[--yes] [--force] [next action]',
+    })
+    inBackground($, sync($))
+    $.clock.every(TICK_MS, () => inBackground($, tick($)))
+    return next(e)
+  })
+
+  on('session.compact', onCompact).catch(onCompactFailed)
+  on('prompt.submit', onPrompt)
+  on('command.run', { command: 'compact-now' }, onCompactNow)
+
+  on('turn.start', (_$, e, next) => {
+    // Only a Stop event lists the jobs, and an interrupted turn has none. The log then has to do.
+    if (e.agentId === undefined) Object.assign(heard, { isMidTurn: true, jobs: undefined })
+    return next(e)
+  })
+  on('classic.Stop', (_$, e, next) => {
+    heard.jobs = jobsAt(e)
+    return next(e)
+  })
+  on('turn.complete', ($, e, next) => {
+    if (e.agentId !== undefined) return next(e)
+    heard.isMidTurn = false
+    settling = inBackground($, afterTurn($, e.answer))
+    return next(e)
+  })
+  // The host bounds this wait. Without it, a run of one turn would end before that turn was stored.
+  on('session.end', async (_$, e, next) => {
+    await settling
+    heard.jobs = undefined
+    return next(e)
+  })
+
+  on('tool.call', { tool: /^mcp__threadkeep__/ }, onToolCall)
+  on('tool.offer', { tool: /^mcp__threadkeep__/ }, (_$, e, next) =>
+    e.agentId === undefined ? next(e) : { isOffered: false },
+  )
+  // The MCP server is for sessions in which this module does not load.
+  on('tool.offer', { tool: /^mcp__plugin_threadkeep_threadkeep__/ }, () => ({ isOffered: false }))
+}
