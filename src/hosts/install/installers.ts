@@ -1,7 +1,8 @@
 import { InputError } from '../../core/input-error.js'
+import { claudeCodeInstaller } from '../claude-code/installer.js'
 import type { Installer } from './installer.js'
 
-export const INSTALLERS: readonly Installer[] = []
+export const INSTALLERS: readonly Installer[] = [claudeCodeInstaller]
 
 export function installerNamed(name: string): Installer {
   const installer = INSTALLERS.find((each) => each.name === name)
