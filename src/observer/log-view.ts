@@ -6,6 +6,8 @@ import { lineOf, type Source, sourceAt } from './source.js'
 export interface Unread {
   lines: string[]
   tokens: number
+  /** It starts after this reference. */
+  from: number
   /** The reference of the last line. */
   readTo: number
   /** The room was too small for the rest. */
@@ -34,7 +36,7 @@ export function readableRefs({ dialogue: { moments }, work }: Fold): number[] {
 
 /** The entries after `from`, as far as they fit in `room` tokens. The first always does, cut short if need be. */
 export function unread(fold: Fold, from: number, room: number): Unread {
-  const view: Unread = { lines: [], tokens: 0, readTo: from, hasMore: false }
+  const view: Unread = { lines: [], tokens: 0, from, readTo: from, hasMore: false }
   for (const ref of readableRefs(fold).filter((each) => each > from)) {
     const whole = lineOf(sourceAt(fold, ref) as Source)
     const tokens = textTokens(whole)

@@ -1,5 +1,6 @@
 import type { Fold } from '../core/ledger/fold.js'
 import type { Note } from '../core/ledger/observations.js'
+import { presentFrom } from '../core/signals/flags/flags.js'
 import { contentWords, coverage } from '../core/text/words.js'
 import { CHECKER, COMPRESSOR, MONITOR } from './instructions.js'
 import { noteLine, part, ruleLines, shownNotes, steeringLines } from './ledger-view.js'
@@ -14,15 +15,17 @@ const LATER_ENTRIES = 2
 const RELATED = 0.3
 const CHECKED_LENGTH = 1500
 
-export const requestOf = (system: string, parts: string[]): ModelRequest => ({
+export const requestOf = (system: string, room: number, parts: string[]): ModelRequest => ({
   system,
   prompt: parts.join('\n\n'),
-  maxOutputTokens: MAX_OUTPUT_TOKENS,
+  maxOutputTokens: Math.min(MAX_OUTPUT_TOKENS, Math.round(room / 2)),
 })
 
-/** What a role has not read yet, as far as a prompt of `room` tokens holds it. */
-export const unreadBy = (fold: Fold, role: 'compressor' | 'monitor', room: number): Unread =>
-  unread(fold, fold.observations.readTo[role], SHARES.unread * room)
+/** What a role has not read yet, as far as a prompt of `room` tokens holds it. A flag is only about the present. */
+export function unreadBy(fold: Fold, role: 'compressor' | 'monitor', room: number): Unread {
+  const from = Math.max(fold.observations.readTo[role], role === 'monitor' ? presentFrom(fold) - 1 : 0)
+  return unread(fold, from, SHARES.unread * room)
+}
 
 /** A short reply at the start of the new entries means nothing without what it answers. */
 function justBefore(fold: Fold, readTo: number, room: number): string[] {
@@ -31,19 +34,19 @@ function justBefore(fold: Fold, readTo: number, room: number): string[] {
   return part('Read before', linesAt(fold, refs, SHARES.before * room, SHARES.before * room * 2.5))
 }
 
-export const compressorRequest = (fold: Fold, { lines, readTo }: Unread, room: number): ModelRequest =>
-  requestOf(COMPRESSOR, [
+export const compressorRequest = (fold: Fold, { lines, from, readTo }: Unread, room: number): ModelRequest =>
+  requestOf(COMPRESSOR, room, [
     ...part('Rules', ruleLines(fold, readTo, SHARES.rules * room)),
     ...part('Your notes', shownNotes(fold, SHARES.notes * room).map(noteLine)),
     ...part('What the user did by hand', steeringLines(fold, SHARES.steering * room)),
-    ...justBefore(fold, fold.observations.readTo.compressor, room),
+    ...justBefore(fold, from, room),
     ...part('New entries', lines),
   ])
 
-export const monitorRequest = (fold: Fold, { lines, readTo }: Unread, room: number): ModelRequest =>
-  requestOf(MONITOR, [
+export const monitorRequest = (fold: Fold, { lines, from, readTo }: Unread, room: number): ModelRequest =>
+  requestOf(MONITOR, room, [
     ...part('Rules', ruleLines(fold, readTo, SHARES.rules * room)),
-    ...justBefore(fold, fold.observations.readTo.monitor, room),
+    ...justBefore(fold, from, room),
     ...part('New entries', lines),
   ])
 
@@ -75,7 +78,7 @@ export function checkerRequest(fold: Fold, room: number): ModelRequest | undefin
     ...newest,
     ...notes.flatMap(({ refs }) => refs),
   ]
-  return requestOf(CHECKER, [
+  return requestOf(CHECKER, room, [
     ...part('Notes', notes.map(noteLine)),
     ...part('Entries', linesAt(fold, refs, (1 - SHARES.notes) * room, CHECKED_LENGTH)),
   ])

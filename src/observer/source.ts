@@ -25,7 +25,7 @@ export interface Source {
 }
 
 /** In characters. */
-const MOST = { user: 8000, reply: 4500, remark: 900, plan: 4000, document: 1200, report: 1200, output: 420, edit: 140 }
+const MOST = { user: 8000, agent: 4500, plan: 4000, document: 1200, report: 1200, output: 420, edit: 140 }
 const PASTED_LINES = 8
 const OUTCOMES = { ok: 'ok', failed: 'failed', rejected: 'the user refused it', running: 'running', none: 'no result' }
 
@@ -83,12 +83,10 @@ const fromPlan = ({ ref, subject, lines = [] }: Fact): Source => ({
   text: bothEnds([subject, ...lines].join('\n'), MOST.plan),
 })
 
-export function sourceOf(moment: Moment, { work, dialogue }: Fold): Source {
+export function sourceOf(moment: Moment, { work }: Fold): Source {
   if (moment.kind === 'statement') return fromUser(moment)
   if (moment.kind === 'step') return fromStep(moment, work.folder)
-  const isBrief =
-    moment.role === 'working' && moment !== dialogue.moments.at(-1) && moment.text.length < 2 * MOST.remark
-  const text = relativeTo(work.folder, bothEnds(moment.text, isBrief ? MOST.remark : MOST.reply))
+  const text = relativeTo(work.folder, bothEnds(moment.text, MOST.agent))
   return { ref: moment.ref, speaker: 'agent', head: moment.role === 'summary' ? 'SUMMARY' : 'AGENT', text }
 }
 

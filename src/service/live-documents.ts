@@ -26,15 +26,20 @@ export interface LiveDocumentOptions {
   isLatest: boolean
 }
 
+type Gauged = Pick<LiveDocumentOptions, 'window' | 'model' | 'contextTokens'>
+
 const windows = new Map<string, Promise<number | undefined>>()
 
-async function catalogueWindow({ model, contextTokens }: LiveDocumentOptions): Promise<number | undefined> {
+async function catalogueWindow({ model, contextTokens }: Gauged): Promise<number | undefined> {
   if (model === undefined || contextTokens === undefined) return undefined
   if (!windows.has(model)) windows.set(model, modelWindow(model))
   const window = await windows.get(model)
   // A context that is larger shows that the catalogue is wrong about this model.
   return window !== undefined && contextTokens <= window ? window : undefined
 }
+
+export const windowOf = async (options: Gauged, settings: { window?: number }): Promise<number | undefined> =>
+  settings.window ?? options.window ?? catalogueWindow(options)
 
 /** Brings a conversation's documents and its threads in the registry up to date. `document` is the path of its own. */
 export async function writeLiveDocuments(
@@ -47,7 +52,7 @@ export async function writeLiveDocuments(
     title: info.title,
     updatedAt: info.updatedAt,
     contextTokens,
-    window: settings.window ?? options.window ?? (await catalogueWindow(options)),
+    window: await windowOf(options, settings),
     budget: settings.budget,
     requiredChecks: settings.requiredChecks,
   })

@@ -45,6 +45,13 @@ export type Edit =
   | { kind: 'flag'; flag: Flag }
   | { kind: 'question'; text: string; refs: number[] }
 
+export interface ObserverCost {
+  /** Of the conversation's own cost. */
+  share: number
+  /** Where each model that was used has a listed price. */
+  dollars?: number
+}
+
 /** What one reply of a model added to the ledger. */
 export interface Observation {
   action: 'observe'
@@ -55,4 +62,6 @@ export interface Observation {
   edits: Edit[]
   /** From 0 to 1: a compressor's in its notes, or the reviewers' in the briefing. */
   confidence?: number
+  /** Of all the observing until then. */
+  cost?: ObserverCost
 }

@@ -1,7 +1,7 @@
 import type { Flag } from '../signals/signal-types.js'
 import type { Fold } from './fold.js'
 import type { Moment } from './moment.js'
-import type { Edit, NoteEdit, Observation } from './observation.js'
+import type { Edit, NoteEdit, Observation, ObserverCost } from './observation.js'
 
 export type Note = NoteEdit & {
   /** `note-N`, counted along the conversation's path. */
@@ -26,6 +26,7 @@ export class Observations {
   /** The compressor's, after its last reply. */
   confidence?: { score: number; question?: { text: string; refs: number[] } }
   review?: { score: number; at: number }
+  cost?: ObserverCost
   passes = 0
   passesSinceCheck = 0
   noteCount = 0
@@ -44,6 +45,7 @@ export function momentAt(moments: readonly Moment[], ref: number): Moment | unde
 export function applyObservation(fold: Fold, observation: Observation): void {
   const { observations, lastRef } = fold
   const { role, readTo = 0, confidence: score = 1, edits } = observation
+  observations.cost = observation.cost ?? observations.cost
   if (role === 'compressor' || role === 'monitor') observations.readTo[role] = readTo
   if (role === 'compressor') {
     observations.passes++

@@ -1,5 +1,6 @@
 import { figure, plural } from '../text/clip.js'
 import {
+  costText,
   decisionLine,
   deliveryLine,
   fileLine,
@@ -120,10 +121,10 @@ function goalLines({ goals }: LiveState): string[] {
 
 function observerLines({ observer }: LiveState): string[] {
   if (!observer) return []
-  const { account, notes, readTo } = observer
+  const { account, notes, readTo, cost } = observer
   const lines = newestFirst(notes, MOST.goals, noteLine)
   return [
-    `*Written by a model, which has read to entry ${readTo}.*`,
+    `*Written by a model, which has read to entry ${readTo}.${cost ? ` Cost: ${plain(costText(cost))}.` : ''}*`,
     ...(account ? ['', `**Where the work stands:** ${plain(account.text)} \`${account.id}\``] : []),
     ...(lines.length > 0 ? ['', ...lines] : []),
   ]

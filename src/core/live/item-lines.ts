@@ -1,3 +1,4 @@
+import type { ObserverCost } from '../ledger/observation.js'
 import { plain } from './markdown.js'
 import type { LiveItem, LiveState } from './state-types.js'
 
@@ -13,6 +14,9 @@ const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(
 
 export const noteLine = (item: LiveItem): string =>
   `**${NOTE_LABELS[item.kind] ?? capitalised(item.kind)}:** ${plain(item.text, 400)} ${idOf(item)}`
+
+export const costText = ({ share, dollars }: ObserverCost): string =>
+  `${dollars === undefined ? '' : `$${dollars.toFixed(2)}, `}${share.toFixed(2)} of the conversation's own`
 
 export const ruleLine = (item: LiveItem): string => `${item.kind === 'pin' ? '**Pinned:** ' : ''}${itemLine(item, 400)}`
 

@@ -77,6 +77,7 @@ export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: Li
       observations.passes > 0
         ? {
             readTo: observations.readTo.compressor,
+            cost: observations.cost,
             account: notes.findLast(({ kind }) => kind === 'account'),
             notes: listing(notes.filter(({ kind }) => kind !== 'account' && !FINDING_KINDS.has(kind))),
           }

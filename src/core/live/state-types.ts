@@ -1,3 +1,4 @@
+import type { ObserverCost } from '../ledger/observation.js'
 import type { Confidence, Flag, SignalOptions, TrustError } from '../signals/signal-types.js'
 import type { Thread } from '../signals/threads.js'
 import type { GravityWell } from '../signals/wells.js'
@@ -82,6 +83,8 @@ export interface LiveState {
   observer?: {
     /** The last entry that it has read. */
     readTo: number
+    /** As of its last reply. */
+    cost?: ObserverCost
     /** Where the work stands, in its words. */
     account?: LiveItem
     /** Goals, promises, hypotheses, meanings, threads, and rules that are probably replaced (`lift`). */

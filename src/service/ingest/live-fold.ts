@@ -5,6 +5,7 @@ import { attachmentTokens } from '../../core/tokens/attachment-tokens.js'
 import { textTokens } from '../../core/tokens/text-tokens.js'
 import type { ToolTable } from '../../core/work/tools.js'
 import { FRAMING_TOKENS } from '../../formats/dialects/part-tokens.js'
+import { Traffic } from '../../observer/traffic.js'
 import type { Store } from '../../store/store.js'
 import { allControls } from '../stored.js'
 
@@ -20,7 +21,8 @@ export class LiveFold {
   fold = new Fold()
   /** An estimate of the context, from the latest summary on. */
   estimatedTokens = 0
-  /** The store's revision that the fold is of. */
+  traffic = new Traffic()
+  #last: Promise<unknown> = Promise.resolve()
   #revision: number | undefined
   #length = 0
   /** A control is placed before the next numbered entry, so it has no settled place until that entry comes. */
@@ -32,8 +34,23 @@ export class LiveFold {
     private readonly tools?: ToolTable,
   ) {}
 
-  /** Returns whether anything changed. */
-  async catchUp(): Promise<boolean> {
+  /** How many records, and which revision of the store, the fold is of. */
+  get length(): number {
+    return this.#length
+  }
+
+  get revision(): number {
+    return this.#revision ?? 0
+  }
+
+  /** Returns whether anything changed. Calls may overlap. */
+  catchUp(): Promise<boolean> {
+    const result = this.#last.then(() => this.#catchUp())
+    this.#last = result.catch(() => {})
+    return result
+  }
+
+  async #catchUp(): Promise<boolean> {
     if (this.#revision !== undefined) {
       const records = await this.#read(this.#length)
       // Asked after the reading, since a branch in between would make those records another path's.
@@ -49,10 +66,11 @@ export class LiveFold {
   }
 
   async #rebuild(): Promise<void> {
-    this.#revision = undefined
     const revision = await this.store.revision(this.id)
     const [controls, records] = [await allControls(this.store, this.id), await this.#read(0)]
+    this.#revision = undefined
     this.#length = 0
+    this.traffic = new Traffic()
     this.estimatedTokens = 0
     this.fold = foldLog(this.#count(records), this.tools, controls)
     this.#hasUnplacedControl = humanControls(controls).some(({ afterRef }) => afterRef >= this.fold.lastRef)
@@ -69,6 +87,7 @@ export class LiveFold {
     const start = entries.findLastIndex(startsContext)
     if (start >= 0) this.estimatedTokens = 0
     for (const entry of entries.slice(Math.max(0, start))) this.estimatedTokens += entryTokens(entry)
+    for (const entry of entries) this.traffic.add(entry)
     this.#length += records.length
     return entries
   }

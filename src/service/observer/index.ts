@@ -1,0 +1,7 @@
+export type { ModelReply, ModelRequest, ObserverModel, Usage } from '../../observer/model.js'
+export { type Answer, type Applied, applyReply } from './apply-reply.js'
+export { BackgroundObserver } from './background.js'
+export { nextRequest, type ObserverRequest } from './next-request.js'
+export { type ObserveOptions, type Observing, observe } from './observe.js'
+export type { ModelChoice, ObserverOptions } from './options.js'
+export { type ObserverStatus, observerStatus } from './status.js'
