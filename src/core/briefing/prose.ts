@@ -1,7 +1,8 @@
 import { redact } from '../secrets/redact.js'
 import { announcesWork, isPleasantry } from '../speech/narration.js'
 import { defused } from '../text/briefing-lines.js'
-import { isQuestion } from '../text/sentences.js'
+import { splitLines } from '../text/clip.js'
+import { isQuestion, splitSentences } from '../text/sentences.js'
 import { relativeTo } from '../work/describe.js'
 import type { Block, Draft, Segment } from './draft.js'
 import { outline, type Span, type Unit } from './outline.js'
@@ -96,7 +97,10 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
 
 /** Whether a text says, with a reason, what the agent is about to do. */
 export const statesIntention = (text: string): boolean =>
-  GIVES_REASON.test(text) && text.split(/\n|(?<=\.) /).some((part) => announcesWork(part) && GIVES_REASON.test(part))
+  GIVES_REASON.test(text) &&
+  splitLines(text)
+    .flatMap(splitSentences)
+    .some((part) => announcesWork(part) && GIVES_REASON.test(part))
 
 /** Options that nobody took would read as still on the table. */
 function withoutOptions(units: Unit[]): Unit[] {

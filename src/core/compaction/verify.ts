@@ -2,12 +2,14 @@ import type { Control } from '../conversation/control.js'
 import type { Conversation } from '../conversation/conversation.js'
 import { type Entry, isPastedBriefing } from '../conversation/entry.js'
 import { wordsOf } from '../ledger/controls.js'
+import { isNumbered } from '../ledger/fold.js'
 import type { Ledger, LedgerItem } from '../ledger/ledger.js'
 import { spokenText } from '../ledger/statement.js'
 import { redact } from '../secrets/redact.js'
 import { PLACEHOLDER } from '../secrets/span.js'
 import { defused, type Excerpt, isQuote, parseBriefing } from '../text/briefing-lines.js'
 import { clip, oneLine } from '../text/clip.js'
+import { remembered } from '../text/remembered.js'
 import { unansweredEntry } from './tail.js'
 
 export type CheckName = 'rules' | 'owed' | 'fresh' | 'size' | 'provider' | 'authority' | 'secrets' | 'prefix'
@@ -181,22 +183,30 @@ function provider({ input: { dialect, messages }, output }: Evidence): string[] 
 
 /** Clause 6: whatever is quoted as the human's, or held as a rule, was said by the human. */
 function authority({ input, controls, items, excerpts }: Evidence): string[] {
-  const said = input.entries.flatMap((entry) =>
-    entry.kind === 'briefing' || isPastedBriefing(entry)
-      ? quotesIn(parseBriefing(entry.text).excerpts).map(({ text }) => redact(text))
-      : wordsIn(entry),
-  )
   const byHand = controls.flatMap((control) =>
     control.action === 'pin' && (control.origin ?? 'human') !== 'human' ? [] : (wordsOf(control) ?? []),
   )
-  const source = new Haystack([...said, ...byHand].map(oneLine).join('\n'))
-  const isSaid = (text: string) => fragmentsOf(text).every((fragment) => source.has(fragment))
+  const said = (entry: Entry) =>
+    entry.kind === 'briefing' || isPastedBriefing(entry)
+      ? quotesIn(parseBriefing(entry.text).excerpts).map(({ text }) => redact(text))
+      : wordsIn(entry)
+  const numbered = input.entries.filter(isNumbered)
+  const atRef = remembered((entry: Entry) => said(entry).map(oneLine).join('\n'))
+  let everything: Haystack | undefined
+  // A quote is nearly always where its reference says, which spares redacting all that the human ever wrote.
+  const isSaid = (text: string, ref = 0) =>
+    fragmentsOf(text).every((fragment) => {
+      const entry = numbered[ref - (numbered[0]?.ref ?? 1)]
+      if (entry && atRef(entry).includes(fragment)) return true
+      everything ??= new Haystack([...input.entries.flatMap(said), ...byHand].map(oneLine).join('\n'))
+      return everything.has(fragment)
+    })
   return [
     ...quotesIn(excerpts)
-      .filter(({ text }) => !isSaid(unmarked(text)))
+      .filter(({ text, ref }) => !isSaid(unmarked(text), ref))
       .map(({ ref }) => `the quote [${ref}] is not the user's`),
     ...items
-      .filter((item) => item.kind === 'rule' && !isSaid(item.text))
+      .filter((item) => item.kind === 'rule' && !isSaid(item.text, item.refs[0]))
       .map((item) => `${named(item)} is not the user's`),
   ]
 }

@@ -36,7 +36,8 @@ const WEBHOOK =
 
 /** Secrets that their own shape gives away. */
 export const providerKeys: SecretFinder = {
-  hint: new RegExp(`${KEYS.map(([prefix]) => prefix.source).join('|')}|eyJ|hooks\\.slack|/webhooks/|telegram`),
+  // No key is shorter.
+  hint: /[\w-]{15}|eyJ|hooks\.slack|\/webhooks\/|telegram/,
   *find(text) {
     for (const match of text.matchAll(KEY)) yield spanAtEnd(match, match[0])
     for (const match of text.matchAll(JWT)) yield spanAtEnd(match, match[0])

@@ -25,8 +25,17 @@ const OUTRIGHT =
 
 /** The same in other languages, by their words for "never" and "always" and their negative imperatives. */
 const OUTRIGHT_ELSEWHERE =
-  /^(?:(?:nunca|jamás|não|no) \p{L}{2,}(?:es|as|ues|a|e) (?:el|la|los|las|o|a|os|as|nada|en|em)\b|ne \p{L}+ (?:pas|jamais) |niemals |finger weg|(?:никогда )?не \p{L}+(?:ай|яй|уй|и|те) |(?:请|請)?(?:不要|不准|禁止)|لا ت|hands off )|(?:ないで(?:ください)?|지 ?마(?:세요)?)[。.]?$|\b(?:is|are) off[- ]limits\b/iu
-const isOutright = (sentence: string) => OUTRIGHT.test(sentence) || OUTRIGHT_ELSEWHERE.test(sentence)
+  /^(?:(?:nunca|jamás|não|no) \p{L}{2,}(?:es|as|ues|a|e) (?:el|la|los|las|o|a|os|as|nada|en|em)\b|ne \p{L}+ (?:pas|jamais) |niemals |finger weg|(?:никогда )?не \p{L}+(?:ай|яй|уй|и|те) |(?:请|請)?(?:不要|不准|禁止)|لا ت|hands off )/iu
+const OUTRIGHT_ENDING = /(?:ないで(?:ください)?|지 ?마(?:세요)?)[。.]?$/
+const OFF_LIMITS = /\b(?:is|are) off[- ]limits\b/i
+/** How those openings start. It spares most conversations the compiling of that pattern, which is slow. */
+const OPENS_ELSEWHERE = /^(?:[^ -~]|nunca |jamás |não |no |ne |niemals |finger weg|hands off )/i
+
+const isOutright = (sentence: string) =>
+  OUTRIGHT.test(sentence) ||
+  OFF_LIMITS.test(sentence) ||
+  (OPENS_ELSEWHERE.test(sentence) && OUTRIGHT_ELSEWHERE.test(sentence)) ||
+  OUTRIGHT_ENDING.test(sentence.slice(-8))
 
 function bytesOf(base64: string): Uint8Array {
   const binary = atob(base64)
@@ -51,8 +60,8 @@ export function classify(sentence: string): Reading {
   if (
     rule < UNKNOWN.rule &&
     enoughToTell &&
-    !isOutright(sentence) &&
-    unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE
+    unknownShare(model, features) >= UNKNOWN_LANGUAGE_SHARE &&
+    !isOutright(sentence)
   )
     return UNKNOWN
   if (rule >= CERTAINTY.worded || !isOutright(sentence)) return { rule, request, question, talk, pasted }

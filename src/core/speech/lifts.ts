@@ -42,9 +42,12 @@ const CHANGES =
 const ADDS = /\b(?:also|as well|in addition|additionally)\b|\btoo\W*$/i
 const NAMES_OLD_VALUE =
   /(?:, not|, no more|\binstead of|\brather than|\bin place of|\b(?:switch(?:ed|ing)?|mov(?:e|ed|ing)|chang(?:e|ed|ing)) from) ([^,;]{1,60}?)(?= to | from now| going| like i|[,;]|\W*$)/i
-const WORTH_A_LOOK = any(
-  ...[...WITHDRAWALS, PERMITS, EXCUSES, CHANGES, NAMES_OLD_VALUE, FOR_GOOD].map((pattern) => pattern.source),
-)
+/** Each withdrawal has one of these. The patterns are slow to compile, and most conversations never need them. */
+const MAY_WITHDRAW = any(`\\b${RULE_NOUN}\\b|what i |olvida|interdiction|aufgehoben|запрет|取消|解除`)
+const SAYS_CHANGE = any(...[PERMITS, EXCUSES, CHANGES, NAMES_OLD_VALUE, FOR_GOOD].map((pattern) => pattern.source))
+
+const withdrawnName = (sentence: string): string | undefined =>
+  MAY_WITHDRAW.test(sentence) ? WITHDRAWALS.map((pattern) => pattern.exec(sentence)?.[1]).find(Boolean) : undefined
 
 /** Words that say how a rule is given or taken back, and not what it is about. */
 const FRAME = contentWords(
@@ -76,7 +79,8 @@ export function ruleWords(text: string): RuleWords {
 }
 
 /** Whether a sentence speaks of a change at all. Most do not, and need not be compared with any rule. */
-export const speaksOfChange = (sentence: string): boolean => WORTH_A_LOOK.test(sentence) && !isQuestion(sentence)
+export const speaksOfChange = (sentence: string): boolean =>
+  !isQuestion(sentence) && (SAYS_CHANGE.test(sentence) || withdrawnName(sentence) !== undefined)
 
 export const mayEndRule = (sentence: string): boolean => speaksOfChange(sentence) && !UNSURE.test(sentence)
 
@@ -94,7 +98,7 @@ export function rulesEndedBy<Rule extends RuleWords>(sentence: string, active: r
   if (related.length === 0) return []
   const replaced = related.filter((rule) => replaces(sentence, rule))
   if (replaced.length > 0) return replaced.map((rule) => [rule, 'replaced'])
-  const name = WITHDRAWALS.map((pattern) => pattern.exec(sentence)?.[1]).find(Boolean)
+  const name = withdrawnName(sentence)
   const lifted = related.filter((rule) =>
     name ? coverage(topicOf(name), topicOf(rule.text)) >= 0.5 : permits(sentence, rule),
   )

@@ -6,17 +6,22 @@ const LINE_BREAK = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colour codes and other control characters
 const CONTROL = /\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f]/g
 
-export const splitLines = (text: string): string[] => text.split(LINE_BREAK)
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the line breaks other than a plain one
+const RARE_BREAK = /[\r\v\f\x1c-\x1e\x85\u2028\u2029]/
+/** Most text has nothing but printable ASCII and single spaces, and one look is cheaper than two replacements. */
+const NEEDS_CLEANING = /[^ -~]| {2}/
+
+export const splitLines = (text: string): string[] => text.split(RARE_BREAK.test(text) ? LINE_BREAK : '\n')
 
 export const withoutControls = (text: string): string => text.replace(CONTROL, '')
 
 /** The text on one line, with single spaces and nothing that a terminal would act on. */
-export const oneLine = (text: string): string =>
-  withoutControls(text)
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: line breaks that \s does not cover
-    .replace(/[\s\x1c-\x1f\x85]{2,}|[^\S ]|[\x1c-\x1f\x85]/g, ' ')
-    .trim()
-    .toWellFormed()
+export function oneLine(text: string): string {
+  if (!NEEDS_CLEANING.test(text)) return text.trim()
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: line breaks that \s does not cover
+  const spaced = withoutControls(text).replace(/[\s\x1c-\x1f\x85]{2,}|[^\S ]|[\x1c-\x1f\x85]/g, ' ')
+  return spaced.trim().toWellFormed()
+}
 
 /** At most `length` characters, cut at a space where there is one near, and never inside a surrogate pair. */
 export function clip(text: string, length: number): string {

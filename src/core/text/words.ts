@@ -7,12 +7,15 @@ const STOP_WORDS = new Set(
 )
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+|[\p{L}\p{N}](?:[\p{L}\p{N}_]|[./-](?=[\p{L}\p{N}]))*/gu
+/** The same for plain ASCII, where it is several times faster. */
+const ASCII_WORD = /[a-z\d](?:[a-z\d_]|[./-](?=[a-z\d]))*/g
+const BEYOND_ASCII = /[\u0080-\uffff]/
 const UNSPACED = /^[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/
 
 /** What a text is about: its words without the grammar, roughly stemmed. Scripts without spaces give character pairs. */
 export function contentWords(text: string): Set<string> {
   const words = new Set<string>()
-  for (const word of text.toLowerCase().match(WORD) ?? []) {
+  for (const word of text.toLowerCase().match(BEYOND_ASCII.test(text) ? WORD : ASCII_WORD) ?? []) {
     if (UNSPACED.test(word)) for (let i = 0; i < Math.max(1, word.length - 1); i++) words.add(word.slice(i, i + 2))
     else if (!STOP_WORDS.has(word) && (word.length > 1 || word <= '9')) words.add(stem(word))
   }

@@ -39,6 +39,7 @@ export const patchOf = (step: Step): string => argument(step.input, 'patch') ?? 
 
 /** The files that a step changes if it succeeds. */
 export function changesBy(step: Step, folder = ''): [path: string, change: Change][] {
+  if (step.role === 'shell' && !step.commands.some(mayChangeFiles)) return []
   if (step.role === 'patch') {
     return [...patchOf(step).matchAll(PATCHED_FILE)].map(([, verb, move, path = '']) => [
       resolvePath(path.trim(), folder),
@@ -56,6 +57,8 @@ export function changesBy(step: Step, folder = ''): [path: string, change: Chang
 
 /** What a shell writes or removes is mostly scratch, unless it is a file of this kind. */
 const SOURCE_FILE = new RegExp(`^[^$*?{\`~]+\\.(?:${SOURCE_EXTENSIONS})$`)
+
+const mayChangeFiles = ({ program, writes }: Command) => writes.length > 0 || /^(?:git|rm|mv|sed|perl)$/.test(program)
 
 function changesByCommand({ program, args, writes }: Command): [string, Change][] {
   const [verb = '', ...paths] = program === 'git' ? operands(args) : [program, ...operands(args)]
@@ -79,8 +82,11 @@ export function withFolders(commands: readonly Command[], start: string): [Comma
 
 export const isAbsolute = (path: string): boolean => /^(?:[/~]|[A-Za-z]:\/)/.test(path)
 
+const IS_PLAIN = /^(?:\/(?!\.{1,2}(?:\/|$))[^/\\]+)+$/
+
 /** One spelling for a path, with forward slashes, from `folder` where it is relative. */
 export function resolvePath(path: string, folder = ''): string {
+  if (IS_PLAIN.test(path) && !folder.includes(':')) return path
   // Git Bash writes D:/work as /d/work.
   const slashed = path
     .replaceAll('\\', '/')
