@@ -121,11 +121,11 @@ describe('compact', () => {
   it('keeps a message that arrives meanwhile', async () => {
     const store = await memoryStore()
     await appendMessages(store, 'a', turns(20))
-    const addCompaction: typeof store.addCompaction = async (...args) => {
+    const atomically: typeof store.atomically = async (work) => {
       await appendMessages(store, 'a', [user('late')])
-      return store.addCompaction(...args)
+      return store.atomically(work)
     }
-    const { status, messages } = await compactStored({ ...store, addCompaction }, 'a', { budget: 1500 })
+    const { status, messages } = await compactStored({ ...store, atomically }, 'a', { budget: 1500 })
     expect([status, messages.at(-1)]).toEqual(['compacted', user('late')])
   })
 

@@ -11,6 +11,10 @@ import type { ConversationInfo, LogRecord, Store } from '../store/store.js'
 export interface AppendMessagesOptions {
   /** Makes a retry safe: messages under a key that the conversation already has are not appended again. */
   key?: string
+  /** A key for each message, in place of `key`. */
+  keys?: readonly string[]
+  /** Given to each entry, as an ISO time. */
+  time?: string
   /** Overrides recognition by shape. */
   format?: ApiFormat
 }
@@ -23,7 +27,7 @@ export async function appendMessages(
   store: Store,
   id: string,
   given: readonly unknown[],
-  { key, format: chosen }: AppendMessagesOptions = {},
+  { key, keys, time, format: chosen }: AppendMessagesOptions = {},
 ): Promise<ConversationInfo> {
   if (key !== undefined && typeof key !== 'string') throw new InputError('The key must be a string.')
   const messages = asJson(given)
@@ -34,9 +38,9 @@ export async function appendMessages(
     if (!found && (info.length > 0 || info.format !== format)) continue
     const entries = entriesAfter(await lastRound(store, info), messages, format, info.lastRef)
     const records = messages.map((message, index) => ({
-      entries: entries[index] ?? [],
+      entries: (entries[index] ?? []).map((entry) => (time ? { ...entry, time } : entry)),
       message,
-      ...defined({ key: key === undefined ? undefined : `${index}:${key}` }),
+      ...defined({ key: key === undefined ? keys?.[index] : `${index}:${key}` }),
     }))
     const appended = await store.append(id, records, { ifLength: info.length, format })
     if (appended) return appended

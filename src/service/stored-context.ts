@@ -1,18 +1,26 @@
 import type { Draft } from '../formats/draft.js'
 import { fields } from '../formats/json.js'
 import { writeAnthropic } from '../formats/transcripts/write-anthropic.js'
-import type { CompactionOutput, ConversationInfo, LogRecord, Store } from '../store/store.js'
+import type { CompactionInUse, CompactionOutput, ConversationInfo, LogRecord, Store } from '../store/store.js'
 import { atOneRevision, conversationOf, requireConversation } from './stored.js'
 
 /** How many records before a compaction may hold a call that was still running. */
 const CALL_LOOKBACK = 200
 
+export interface Context {
+  messages: unknown[]
+  summary?: CompactionInUse
+}
+
 /** What to send to the model: the last compaction's output, and the messages since. */
-export function currentContext(store: Store, id: string): Promise<unknown[]> {
+export const currentContext = async (store: Store, id: string): Promise<unknown[]> =>
+  (await contextWithSummary(store, id)).messages
+
+export function contextWithSummary(store: Store, id: string): Promise<Context> {
   return atOneRevision(store, id, async () => {
     // In this order, the compaction cannot reach past the length.
-    const compaction = await store.compactionInUse(id)
-    return contextAt(store, await requireConversation(store, id), compaction)
+    const summary = await store.compactionInUse(id)
+    return { messages: await contextAt(store, await requireConversation(store, id), summary), summary }
   })
 }
 

@@ -1,9 +1,10 @@
 import { InputError } from '../core/input-error.js'
 import { isNumbered } from '../core/ledger/fold.js'
 import { blankRecord, forgottenDigest } from './blank.js'
-import { changing, infoOf, updateConversation } from './conversations.js'
+import { infoOf, locked, updateConversation } from './conversations.js'
 import { digestOf, recordDigest, withoutRef } from './digest.js'
 import type { Engine } from './engines/engine.js'
+import { countAppended, recount } from './meter.js'
 import { livePath } from './records.js'
 import { indexEntries } from './search.js'
 import type { AppendOptions, ConversationInfo, LogRecord } from './store.js'
@@ -15,17 +16,25 @@ export function append(
   records: readonly LogRecord[],
   { keep, ifLength, cursor, format }: AppendOptions = {},
 ): Promise<ConversationInfo | undefined> {
-  return changing(engine, id, async (trx, found) => {
+  return locked(engine, id, async (trx, found) => {
     if (ifLength !== undefined && found.length !== ifLength) return undefined
     let row = { ...found, format: format ?? found.format, cursor: cursor === undefined ? found.cursor : toJson(cursor) }
     if (keep !== undefined && keep !== row.length) row = await branch(trx, row, keep)
     const marks = await trx.selectFrom('forgotten_entries').select('digest').where('conversation', '=', id).execute()
     const forgotten = new Set(marks.map(({ digest }) => digest))
-    const { length } = row
-    for (const record of records) row = await addRecord(engine, trx, row, record, forgotten)
-    if (row.length > length) row.updated_at = lastActive(records)
+    const added: LogRecord[] = []
+    for (const record of records) {
+      const grown = await addRecord(engine, trx, row, record, forgotten)
+      if (grown !== row) added.push(record)
+      row = grown
+    }
+    if (added.length > 0) row.updated_at = lastActive(records)
     const { id: _id, ...changes } = row
     await updateConversation(trx, id).set(changes).execute()
+    const hasBranched = row.revision !== found.revision
+    if (hasBranched || forgotten.size > 0 || row.format !== found.format) await recount(trx, id)
+    else await countAppended(trx, id, row.format, added)
+    if (hasBranched || added.length > 0) await engine.announce({ type: 'messages', conversation: id }).execute(trx)
     return infoOf(row)
   })
 }
@@ -69,6 +78,8 @@ async function addRecord(
       position: row.length,
       live: 1,
       last_ref: lastRef,
+      created_at: new Date().toISOString(),
+      key: given.key === undefined ? null : toJson(given.key),
       key_digest: keyDigest,
       digest: recordDigest(given),
       body: toJson(record),

@@ -1,50 +1,66 @@
-import { changing } from './conversations.js'
+import { defined } from '../formats/json.js'
+import { locked } from './conversations.js'
 import type { Engine } from './engines/engine.js'
-import { livePath } from './records.js'
+import { recount, updateChannel } from './meter.js'
+import { compactionInUse, compactionsOf, inUse, livePath } from './records.js'
 import type { CompactionRecord, Store } from './store.js'
-import { fromJson, type Queries, toJson } from './tables.js'
+import { fromJson, optionalText, type Queries, toJson } from './tables.js'
 
-const compactionsOf = (db: Queries, id: string) =>
-  db.selectFrom('compactions').innerJoin('records', 'records.id', 'record').where('compactions.conversation', '=', id)
+export const BUILT_IN = 'built-in'
 
-const inUse = (db: Queries, id: string) =>
-  compactionsOf(db, id)
-    .where('live', '=', 1)
-    .where('undone', '=', 0)
-    .where('messages', 'is not', null)
-    .orderBy('number', 'desc')
-    .limit(1)
+type Compactions = Pick<
+  Store,
+  'addCompaction' | 'compactions' | 'compactionInUse' | 'undoCompaction' | 'markRead' | 'withdrawUnread'
+>
 
-type Compactions = Pick<Store, 'addCompaction' | 'compactions' | 'compactionInUse' | 'undoCompaction'>
+const updateCompaction = (db: Queries, id: string, number: number) =>
+  db.updateTable('compactions').where('conversation', '=', id).where('number', '=', number)
 
 export function compactions(engine: Engine): Compactions {
   const { db } = engine
+
+  /** An undo starts a cooldown too, or the scanner's next tick would take it back. */
+  async function settle(trx: Queries, id: string, type: 'summary' | 'undo', now: string | null): Promise<void> {
+    await updateChannel(trx, id).set({ cooling_since: now, failures: 0, retry_at: null, owed: null }).execute()
+    await recount(trx, id)
+    await engine.announce({ type, conversation: id }).execute(trx)
+  }
+
   return {
-    addCompaction: (id, { length, messages, receipt }, ifRevision) =>
-      changing(engine, id, async (trx, { revision }) => {
+    addCompaction: (id, compaction, ifRevision, ifCount) =>
+      locked(engine, id, async (trx, { revision }) => {
+        const { length, messages, receipt, trigger = 'manual', utilityModel = BUILT_IN } = compaction
         const record = await livePath(trx, id)
           .select('id')
           .where('position', '=', length - 1)
           .executeTakeFirst()
-        if (!record || revision !== ifRevision) return false
         const last = await compactionsOf(trx, id).select('number').orderBy('number', 'desc').limit(1).executeTakeFirst()
+        const count = last?.number ?? 0
+        if (!record || revision !== ifRevision || count !== (ifCount ?? count)) return false
+        const now = new Date().toISOString()
         await trx
           .insertInto('compactions')
           .values({
             conversation: id,
-            number: (last?.number ?? 0) + 1,
+            number: count + 1,
             record: record.id,
-            created_at: new Date().toISOString(),
+            created_at: now,
             undone: 0,
             receipt: toJson(receipt),
             messages: toJson(messages),
+            triggered_by: trigger,
+            utility_model: utilityModel,
+            // Every message of the output but the briefing is an original.
+            summarized_count: Math.max(0, (compaction.originals ?? length) - (messages.length - 1)),
           })
           .execute()
+        await settle(trx, id, 'summary', now)
         return true
       }),
     async compactions(id) {
       const rows = await compactionsOf(db, id)
-        .select(['number', 'created_at', 'position', 'last_ref', 'live', 'undone', 'receipt'])
+        .select(['number', 'compactions.created_at', 'record', 'key', 'position', 'last_ref', 'live', 'undone'])
+        .select(['receipt', 'triggered_by', 'utility_model', 'summarized_count'])
         .select((row) => row('messages', 'is', null).as('forgotten'))
         .orderBy('number')
         .execute()
@@ -54,29 +70,42 @@ export function compactions(engine: Engine): Compactions {
           time: row.created_at,
           length: row.position + 1,
           lastRef: row.last_ref,
+          record: { serial: row.record, ...defined({ key: optionalText(row.key) }) },
           state: row.forgotten ? 'forgotten' : row.undone ? 'undone' : row.live ? 'superseded' : 'off-path',
+          trigger: row.triggered_by,
+          utilityModel: row.utility_model,
+          summarizedCount: row.summarized_count,
           receipt: fromJson(row.receipt),
         }),
       )
-      const latest = all.findLast(({ state }) => state === 'superseded')
-      if (latest) latest.state = 'in-use'
+      const deepest = all
+        .filter(({ state }) => state === 'superseded')
+        .sort((a, b) => a.length - b.length)
+        .at(-1)
+      if (deepest) deepest.state = 'in-use'
       return all
     },
-    async compactionInUse(id) {
-      const row = await inUse(db, id).select(['position', 'messages']).executeTakeFirst()
-      return row?.messages ? { length: row.position + 1, messages: fromJson(row.messages) } : undefined
-    },
+    compactionInUse: (id) => compactionInUse(db, id),
     undoCompaction: (id) =>
-      changing(engine, id, async (trx) => {
+      locked(engine, id, async (trx) => {
         const row = await inUse(trx, id).select('number').executeTakeFirst()
-        if (row)
-          await trx
-            .updateTable('compactions')
-            .set({ undone: 1 })
-            .where('conversation', '=', id)
-            .where('number', '=', row.number)
-            .execute()
-        return row?.number
+        if (!row) return undefined
+        await updateCompaction(trx, id, row.number).set({ undone: 1 }).execute()
+        await settle(trx, id, 'undo', new Date().toISOString())
+        return row.number
+      }),
+    async markRead(id, number) {
+      await updateCompaction(db, id, number).set({ was_read: 1 }).execute()
+    },
+    withdrawUnread: (id) =>
+      locked(engine, id, async (trx) => {
+        for (;;) {
+          const row = await inUse(trx, id).select(['number', 'was_read', 'triggered_by']).executeTakeFirst()
+          if (!row || row.was_read) return
+          await updateCompaction(trx, id, row.number).set({ undone: 1 }).execute()
+          await settle(trx, id, 'undo', null)
+          await updateChannel(trx, id).set({ owed: row.triggered_by }).execute()
+        }
       }),
   }
 }

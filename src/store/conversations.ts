@@ -1,8 +1,10 @@
 import { InputError } from '../core/input-error.js'
 import { type FormatName, isHostFormat } from '../formats/format-name.js'
 import { defined } from '../formats/json.js'
+import type { Change } from './change.js'
 import { digestOf } from './digest.js'
 import type { Engine } from './engines/engine.js'
+import { recount } from './meter.js'
 import type { ConversationInfo, Store } from './store.js'
 import { type ConversationRow, optionalText, type Queries, toJson } from './tables.js'
 
@@ -12,6 +14,9 @@ export function checkId(id: string): string {
   if (typeof id === 'string' && ID.test(id)) return id
   throw new InputError("A conversation's id must be 1 to 256 characters, without control characters.")
 }
+
+/** Only the service creates such ids, so that no other writer's conversation can pass for a tenant's. */
+export const CHANNEL_PREFIX = 'channel/'
 
 export const noSuchConversation = (id: string) => new InputError(`There is no conversation "${id}".`)
 
@@ -35,50 +40,78 @@ export const raiseRevision = (trx: Queries, { id, revision }: ConversationRow) =
     .set({ revision: revision + 1 })
     .execute()
 
+/** In a new transaction, or in the one of `Store.atomically`. */
+export const transact = <Result>({ db }: Engine, work: (trx: Queries) => Promise<Result>): Promise<Result> =>
+  db.isTransaction ? work(db) : db.transaction().execute(work)
+
 /** One transaction, as the conversation's only writer. */
-export function changing<Result>(
+export function locked<Result>(
   engine: Engine,
   id: string,
   change: (trx: Queries, conversation: ConversationRow) => Promise<Result>,
 ): Promise<Result> {
-  return engine.db.transaction().execute(async (trx) => {
+  return transact(engine, async (trx) => {
     const row = await engine.locking(selectConversation(trx, id)).executeTakeFirst()
     if (!row) throw noSuchConversation(id)
     return change(trx, row)
   })
 }
 
-type Conversations = Pick<Store, 'create' | 'describe' | 'find' | 'list' | 'cursor' | 'revision' | 'isForgotten'>
+/** The same for a change that listeners hear of, and that may alter the context. */
+export const changing = <Result>(
+  engine: Engine,
+  id: string,
+  change: (trx: Queries, conversation: ConversationRow) => Promise<Result>,
+  type: Change['type'] = 'ledger',
+): Promise<Result> =>
+  locked(engine, id, async (trx, row) => {
+    const result = await change(trx, row)
+    await recount(trx, id)
+    await engine.announce({ type, conversation: id }).execute(trx)
+    return result
+  })
+
+const forgottenMark = (db: Queries, id: string) =>
+  db.selectFrom('forgotten_conversations').selectAll().where('digest', '=', digestOf(id)).executeTakeFirst()
+
+export async function insertConversation(
+  trx: Queries,
+  { id, format, source }: Parameters<Store['create']>[0],
+): Promise<ConversationInfo> {
+  if (await forgottenMark(trx, id)) {
+    if (source !== undefined || isHostFormat(format as FormatName))
+      throw new InputError(`The conversation "${id}" was forgotten, so its transcript is not read again.`)
+    await trx.deleteFrom('forgotten_conversations').where('digest', '=', digestOf(id)).execute()
+  }
+  const now = new Date().toISOString()
+  await trx
+    .insertInto('conversations')
+    .values({ id, format, source: source === undefined ? null : toJson(source), created_at: now, updated_at: now })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute()
+  return infoOf(await selectConversation(trx, id).executeTakeFirstOrThrow())
+}
+
+type Conversations = Pick<
+  Store,
+  'create' | 'hold' | 'describe' | 'find' | 'list' | 'cursor' | 'revision' | 'isForgotten'
+>
 
 export function conversations(engine: Engine): Conversations {
   const { db } = engine
   const rowOf = (id: string) => selectConversation(db, id).executeTakeFirst()
-  const forgottenMark = (queries: Queries, id: string) =>
-    queries.selectFrom('forgotten_conversations').selectAll().where('digest', '=', digestOf(id)).executeTakeFirst()
   return {
-    create: ({ id, format, source }) =>
-      db.transaction().execute(async (trx) => {
-        if (await forgottenMark(trx, checkId(id))) {
-          if (source !== undefined || isHostFormat(format as FormatName))
-            throw new InputError(`The conversation "${id}" was forgotten, so its transcript is not read again.`)
-          await trx.deleteFrom('forgotten_conversations').where('digest', '=', digestOf(id)).execute()
-        }
-        const now = new Date().toISOString()
-        await trx
-          .insertInto('conversations')
-          .values({
-            id,
-            format,
-            source: source === undefined ? null : toJson(source),
-            created_at: now,
-            updated_at: now,
-          })
-          .onConflict((conflict) => conflict.doNothing())
-          .execute()
-        return infoOf(await selectConversation(trx, id).executeTakeFirstOrThrow())
-      }),
+    async create(info) {
+      if (checkId(info.id).startsWith(CHANNEL_PREFIX))
+        throw new InputError(`An id that starts with "${CHANNEL_PREFIX}" is kept for the service's channels.`)
+      return transact(engine, (trx) => insertConversation(trx, info))
+    },
+    async hold(id) {
+      const row = await engine.locking(selectConversation(db, id)).executeTakeFirst()
+      return row && infoOf(row)
+    },
     describe: (id, { folder, title }) =>
-      changing(engine, id, async (trx, row) => {
+      locked(engine, id, async (trx, row) => {
         // A title that is read from the transcript again could quote what was forgotten.
         const hasForgotten = await trx
           .selectFrom('forgotten_entries')
@@ -91,6 +124,7 @@ export function conversations(engine: Engine): Conversations {
             title: title === undefined || hasForgotten ? row.title : toJson(title),
           })
           .execute()
+        await engine.announce({ type: 'updated', conversation: id }).execute(trx)
       }),
     find: (id) => rowOf(id).then((row) => row && infoOf(row)),
     list: async () =>

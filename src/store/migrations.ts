@@ -2,6 +2,7 @@ import { counter, partOf, required } from './columns.js'
 import { createCutTables } from './cut-tables.js'
 import type { Engine } from './engines/engine.js'
 import { createObservationTables } from './observation-tables.js'
+import { createServiceTables } from './service-tables.js'
 import type { Queries } from './tables.js'
 
 async function createTables(trx: Queries, { serial, searchSchema }: Engine): Promise<void> {
@@ -32,6 +33,8 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
       .addColumn('position', 'integer', required)
       .addColumn('live', 'integer', required)
       .addColumn('last_ref', 'integer', required)
+      .addColumn('created_at', 'text', required)
+      .addColumn('key', 'text')
       .addColumn('key_digest', 'text')
       .addColumn('digest', 'text', required)
       .addColumn('body', 'text', required),
@@ -48,6 +51,10 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
       .addColumn('record', 'integer', required)
       .addColumn('created_at', 'text', required)
       .addColumn('undone', 'integer', required)
+      .addColumn('was_read', 'integer', counter)
+      .addColumn('triggered_by', 'text', required)
+      .addColumn('utility_model', 'text', required)
+      .addColumn('summarized_count', 'integer', required)
       .addColumn('receipt', 'text', required)
       .addColumn('messages', 'text')
       .addPrimaryKeyConstraint('compactions_key', ['conversation', 'number']),
@@ -73,4 +80,4 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
 }
 
 /** A store's version is how many of these it has had. Add to the end, and never change one that was released. */
-export const MIGRATIONS = [createTables, createObservationTables, createCutTables]
+export const MIGRATIONS = [createTables, createObservationTables, createCutTables, createServiceTables]

@@ -1,9 +1,28 @@
 import type { Engine } from './engines/engine.js'
-import type { LogRecord, Store } from './store.js'
+import type { CompactionInUse, LogRecord, Store } from './store.js'
 import { fromJson, type Queries } from './tables.js'
 
 export const livePath = (db: Queries, id: string) =>
   db.selectFrom('records').where('conversation', '=', id).where('live', '=', 1)
+
+export const compactionsOf = (db: Queries, id: string) =>
+  db.selectFrom('compactions').innerJoin('records', 'records.id', 'record').where('compactions.conversation', '=', id)
+
+/** The deepest on the live path. That need not be the latest, once the head has gone back to an older branch. */
+export const inUse = (db: Queries, id: string) =>
+  compactionsOf(db, id)
+    .where('live', '=', 1)
+    .where('undone', '=', 0)
+    .where('messages', 'is not', null)
+    .orderBy('position', 'desc')
+    .orderBy('number', 'desc')
+    .limit(1)
+
+export async function compactionInUse(db: Queries, id: string): Promise<CompactionInUse | undefined> {
+  const row = await inUse(db, id).select(['number', 'was_read', 'position', 'messages']).executeTakeFirst()
+  if (!row?.messages) return undefined
+  return { number: row.number, wasRead: row.was_read === 1, length: row.position + 1, messages: fromJson(row.messages) }
+}
 
 export async function locate(db: Queries, id: string, ref: number) {
   // PostgreSQL rejects a number that its column could not hold.

@@ -1,8 +1,14 @@
 import type { Receipt } from '../core/compaction/receipt.js'
 import type { Control } from '../core/conversation/control.js'
 import type { Draft } from '../formats/draft.js'
+import type { KeyStore } from './api-keys.js'
+import type { ChangeListener, StopListening } from './change.js'
+import type { ChannelStore } from './channels.js'
 import type { CutStore } from './cuts.js'
+import type { JobQueue } from './job-queue.js'
 import type { ObservationStore } from './observations.js'
+import type { SettingStore } from './shared-settings.js'
+import type { TreeStore } from './tree.js'
 
 export interface ConversationInfo {
   id: string
@@ -43,13 +49,22 @@ export interface AppendOptions {
   format?: string
 }
 
-export interface CompactionRecord {
+export interface CompactionOrigin {
+  trigger: 'auto' | 'manual'
+  /** The observer's model, or `built-in`. */
+  utilityModel: string
+}
+
+export interface CompactionRecord extends CompactionOrigin {
   /** Counts a conversation's compactions from 1. */
   number: number
   time: string
   /** It stands for this many records, and attaches to the last of them. */
   length: number
   lastRef: number
+  record: { serial: number; key?: string }
+  /** The messages that its briefing replaced: not the system's, nor the tail. */
+  summarizedCount: number
   /** `superseded` by a later one; `off-path` on a branch that was left; `forgotten` with an entry or control that it may quote. */
   state: 'in-use' | 'superseded' | 'undone' | 'off-path' | 'forgotten'
   receipt: Receipt
@@ -58,6 +73,19 @@ export interface CompactionRecord {
 export interface CompactionOutput {
   length: number
   messages: unknown[]
+}
+
+export interface CompactionInUse extends CompactionOutput {
+  number: number
+  /** Whether a channel's owner has fetched a context that holds it. */
+  wasRead: boolean
+}
+
+/** By default it is `manual` and `built-in`. */
+export interface NewCompaction extends CompactionOutput, Partial<CompactionOrigin> {
+  receipt: Receipt
+  /** How many messages its records make, where that is not one each. */
+  originals?: number
 }
 
 export interface SearchMatch {
@@ -87,7 +115,15 @@ export interface Erased {
   conversations: string[]
 }
 
-export interface Store extends CutStore, ObservationStore {
+export interface Store extends CutStore, ObservationStore, ChannelStore, TreeStore, KeyStore, SettingStore {
+  /** Runs `work` in one transaction. It must use only the store that it is given. */
+  atomically<Result>(work: (store: Store) => Promise<Result>): Promise<Result>
+  /** Within `atomically`: finds a conversation, and holds off its other writers. */
+  hold(id: string): Promise<ConversationInfo | undefined>
+  /** Hears of each change, whichever process makes it. */
+  listen(listener: ChangeListener): Promise<StopListening>
+  /** On PostgreSQL, all nodes share it. */
+  openQueue(): Promise<JobQueue>
   /** Leaves a conversation that exists as it is. Refuses a transcript whose conversation was forgotten. */
   create(info: Pick<ConversationInfo, 'id' | 'format' | 'source'>): Promise<ConversationInfo>
   describe(id: string, info: Pick<ConversationInfo, 'folder' | 'title'>): Promise<void>
@@ -115,13 +151,16 @@ export interface Store extends CutStore, ObservationStore {
   locate(id: string, ref: number): Promise<{ position: number; record: LogRecord } | undefined>
   /** Entries on live paths, best first: those with every word of the query, or if there are none, with any. */
   search(query: string, range: SearchRange): Promise<SearchMatch[]>
-  /** Records nothing, and returns false, unless the conversation is still at this revision. */
-  addCompaction(id: string, compaction: CompactionOutput & { receipt: Receipt }, ifRevision: number): Promise<boolean>
+  /** Records nothing, and returns false, unless the conversation is still at this revision, and has had `ifCount`. */
+  addCompaction(id: string, compaction: NewCompaction, ifRevision: number, ifCount?: number): Promise<boolean>
   /** Oldest first. */
   compactions(id: string): Promise<CompactionRecord[]>
-  compactionInUse(id: string): Promise<CompactionOutput | undefined>
+  compactionInUse(id: string): Promise<CompactionInUse | undefined>
   /** Returns the number of the compaction that was in use, if any was. */
   undoCompaction(id: string): Promise<number | undefined>
+  markRead(id: string, number: number): Promise<void>
+  /** Undoes the compactions in use that were never read, with no cooldown. The channel is then owed one. */
+  withdrawUnread(id: string): Promise<void>
   /** Returns false if it is not there, or has been active since `ifIdleSince`. */
   forget(id: string, ifIdleSince?: string): Promise<boolean>
   /** Returns the references that went: this one, and those that share a provider's message with it. */

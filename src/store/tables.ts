@@ -1,11 +1,12 @@
 import type { Generated, Kysely, Selectable } from 'kysely'
 import type { CutTables } from './cut-tables.js'
 import type { ObservationTables } from './observation-tables.js'
+import type { ServiceTables } from './service-tables.js'
 
 /** JSON text. Both databases mangle NUL and lone surrogates, which JSON escapes. */
 export type Json = string
 
-export interface Tables extends CutTables, ObservationTables {
+export interface Tables extends CutTables, ObservationTables, ServiceTables {
   schema_version: { version: number }
   conversations: {
     id: string
@@ -30,6 +31,8 @@ export interface Tables extends CutTables, ObservationTables {
     /** 1 on the path from the head, which saves walking the parents. */
     live: number
     last_ref: number
+    created_at: string
+    key: Json | null
     key_digest: string | null
     digest: string
     body: Json
@@ -42,6 +45,10 @@ export interface Tables extends CutTables, ObservationTables {
     record: number
     created_at: string
     undone: number
+    was_read: Generated<number>
+    triggered_by: 'auto' | 'manual'
+    utility_model: string
+    summarized_count: number
     receipt: Json
     /** Null once an entry that it may quote is forgotten. */
     messages: Json | null

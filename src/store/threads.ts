@@ -1,4 +1,4 @@
-import { changing } from './conversations.js'
+import { locked } from './conversations.js'
 import type { Engine } from './engines/engine.js'
 import type { RegisteredThread, Store } from './store.js'
 import { fromJson, toJson } from './tables.js'
@@ -6,7 +6,7 @@ import { fromJson, toJson } from './tables.js'
 export function threads(engine: Engine): Pick<Store, 'registerThreads' | 'threads'> {
   return {
     registerThreads: (id, threads) =>
-      changing(engine, id, async (trx) => {
+      locked(engine, id, async (trx) => {
         await trx.deleteFrom('threads').where('conversation', '=', id).execute()
         for (const [position, thread] of threads.entries())
           await trx

@@ -118,7 +118,7 @@ export function storeSuite(open: () => Promise<Store>): void {
     await store.append('a', [said('other')], { keep: 2 })
     expect(await store.addCompaction('a', { length: 3, messages: [], receipt }, 0)).toBe(false)
     expect(await store.undoCompaction('a')).toBe(2)
-    expect(await store.compactionInUse('a')).toEqual({ length: 1, messages: [1] })
+    expect(await store.compactionInUse('a')).toMatchObject({ length: 1, messages: [1] })
     expect((await store.compactions('a')).map(({ state }) => state)).toEqual(['in-use', 'undone', 'off-path'])
   })
 

@@ -1,4 +1,6 @@
 import type { ColumnDefinitionBuilder, RawBuilder, SelectQueryBuilder } from 'kysely'
+import type { Change, ChangeListener, StopListening } from '../change.js'
+import type { JobQueue } from '../job-queue.js'
 import type { Queries, Tables } from '../tables.js'
 
 /** All that differs between the databases. */
@@ -17,5 +19,10 @@ export interface Engine {
   index(passage: number, terms: readonly string[]): RawBuilder<unknown>
   /** Selects `passage` and `score`, where higher is better. Terms hold only letters, marks and digits. */
   matching(terms: readonly string[], need: 'all' | 'any'): RawBuilder<unknown>
+  changesSchema: RawBuilder<unknown>[]
+  /** Listeners in any process hear of the change once its transaction commits. */
+  announce(change: Change): RawBuilder<unknown>
+  listen(listener: ChangeListener): Promise<StopListening>
+  openQueue(): Promise<JobQueue>
   scrub(): Promise<void>
 }

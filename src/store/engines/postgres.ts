@@ -2,18 +2,23 @@ import { Kysely, PostgresDialect, sql } from 'kysely'
 import type { PoolConfig } from 'pg'
 import type { Tables } from '../tables.js'
 import type { Engine } from './engine.js'
+import { postgresChanges } from './postgres-changes.js'
+import { postgresQueue } from './postgres-queue.js'
 
 /** Any number that other users of the database are unlikely to pick. */
 const SCHEMA_LOCK = 0x746b6570
+const LISTENER_PATIENCE_MS = 10_000
 
 export async function postgresEngine(config: PoolConfig): Promise<Engine> {
-  const { Pool } = await import('pg')
+  const { Client, Pool } = await import('pg')
   const pool = new Pool(config)
   // Unheard, a dropped connection would end the process. Its query fails, and the pool opens another for the next.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) })
   return {
     db,
+    ...postgresChanges(() => new Client({ ...config, query_timeout: LISTENER_PATIENCE_MS })),
+    openQueue: () => postgresQueue(pool),
     serial: (column) => column.primaryKey().generatedByDefaultAsIdentity(),
     async lockSchema(trx) {
       await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(trx)

@@ -2,9 +2,11 @@ import { closeSync, existsSync, openSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely'
+import { memoryQueue } from '../job-queue.js'
 import { StoreError } from '../store-error.js'
 import type { Queries, Tables } from '../tables.js'
 import type { Engine } from './engine.js'
+import { clearChanges, sqliteChanges } from './sqlite-changes.js'
 import { SqliteDriver } from './sqlite-driver.js'
 import { PATIENCE_MS } from './sqlite-errors.js'
 
@@ -28,6 +30,8 @@ export async function sqliteEngine(file: string): Promise<Engine> {
   }
   return {
     db,
+    ...sqliteChanges(db),
+    openQueue: async () => memoryQueue(),
     serial: (column) => column.primaryKey().autoIncrement(),
     // Every transaction holds the one write lock from its start.
     lockSchema: async () => {},
@@ -43,6 +47,7 @@ export async function sqliteEngine(file: string): Promise<Engine> {
       return sql`select rowid as passage, -bm25(search) as score from search where search match ${query}`
     },
     async scrub() {
+      await clearChanges(db)
       // The index only marks deleted terms until it is merged, and moved rows leave copies in a page's free space.
       await sql`insert into search (search) values ('optimize')`.execute(db)
       await sql`vacuum`.execute(db)

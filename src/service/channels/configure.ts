@@ -1,0 +1,38 @@
+import { InputError } from '../../core/input-error.js'
+import type { ChannelOptions, Listed } from '../../store/channels.js'
+import type { Store } from '../../store/store.js'
+import { modelWindow } from '../model-window.js'
+import { type ChannelName, conversationIdOf } from './names.js'
+
+/** A model that is named without a window gives its own. */
+export async function withWindow(options: Partial<ChannelOptions>): Promise<Partial<ChannelOptions>> {
+  if (options.model === undefined || options.window !== undefined) return options
+  const window = await modelWindow(options.model)
+  if (window === undefined)
+    throw new InputError(`The window of the model "${options.model}" is not known. Give "window".`)
+  return { ...options, window }
+}
+
+/** Within a transaction: holds off the channel's other writers, creating it first if need be. */
+export async function holdChannel(held: Store, name: ChannelName, defaultWindow: number): Promise<{ isNew: boolean }> {
+  const id = conversationIdOf(name)
+  let isNew = false
+  while (!(await held.hold(id))) isNew = await held.addChannel(id, { ...name, window: defaultWindow })
+  return { isNew }
+}
+
+/** Creates a channel, or changes the options that are given. */
+export async function configureChannel(
+  store: Store,
+  name: ChannelName,
+  given: Partial<ChannelOptions>,
+  defaultWindow: number,
+): Promise<{ isNew: boolean; listed: Listed }> {
+  const id = conversationIdOf(name)
+  const options = await withWindow(given)
+  return store.atomically(async (held) => {
+    const { isNew } = await holdChannel(held, name, defaultWindow)
+    await held.changeChannel(id, options)
+    return { isNew, listed: (await held.listed(id)) as Listed }
+  })
+}

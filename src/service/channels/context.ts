@@ -1,0 +1,25 @@
+import type { Channel } from '../../store/channels.js'
+import type { Store } from '../../store/store.js'
+import { type Context, contextWithSummary } from '../stored-context.js'
+import { compactNow } from './compact.js'
+import { readServiceSettings } from './settings.js'
+
+/**
+ * The context for a channel's own caller, who is about to send it to a model. That is the one safe moment in a tool
+ * loop, so a summary that is owed is made now.
+ */
+export async function handOverContext(store: Store, id: string, channel: Channel): Promise<Context> {
+  if (channel.owed) await settle(store, id, channel, channel.owed)
+  const context = await contextWithSummary(store, id)
+  if (context.summary && !context.summary.wasRead) await store.markRead(id, context.summary.number)
+  return context
+}
+
+async function settle(store: Store, id: string, channel: Channel, trigger: 'auto' | 'manual'): Promise<void> {
+  const settings = await readServiceSettings(store)
+  const isDue =
+    settings.auto_compaction_enabled && channel.autoCompaction && channel.fill >= settings.auto_compaction_threshold
+  const isWanted = async () => (await store.channel(id))?.owed !== undefined
+  const plan = isDue || trigger === 'manual' ? await compactNow(store, id, { trigger, isWanted }) : undefined
+  if (plan?.status !== 'compacted' && !plan?.isTooEarly) await store.setOwed(id, undefined)
+}
