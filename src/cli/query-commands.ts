@@ -3,16 +3,20 @@ import type { Item } from '../core/ledger/items.js'
 import { excerpt } from '../core/text/excerpt.js'
 import type { Answer } from '../service/query.js'
 import { type ConversationFlags, onConversation, withCurrent } from './current.js'
-import { columns, printJson, printLines } from './print.js'
+import { modelOption } from './observer-commands.js'
+import { columns, complain, printJson, printLines } from './print.js'
 
-type Flags = ConversationFlags & { json?: true; all?: true }
+type Flags = ConversationFlags & { json?: true; all?: true; model?: string[] | false }
 
 const TEXT_LENGTH = 320
 
 const row = (id: string, state: string, text: string) => [id, state, excerpt(text, TEXT_LENGTH)]
 
-const itemRow = ({ id, state, origin, text, reason }: Item) =>
-  row(id, state ?? `by ${origin}`, reason ? `${text} (${reason})` : text)
+const itemRow = (item: Item) => {
+  const { id, kind, state, origin, text, reason } = item
+  const by = origin === 'observer' ? `${kind}, ${item.isDisputed ? 'disputed' : 'by observer'}` : `by ${origin}`
+  return row(id, state ?? by, reason ? `${text} (${reason})` : text)
+}
 
 function print(flags: Flags, value: unknown, rows: string[][]): void {
   if (flags.json) printJson(value)
@@ -31,11 +35,22 @@ export function addQueryCommands(program: Command): void {
   onConversation(program.command('query'))
     .description('ask the ledger, such as "what did we decide about retries"')
     .argument('<question...>')
+    .addOption(modelOption(', to answer in its own words'))
+    .option('--no-model', 'answer from the ledger alone')
     .option('--json', 'give the answer as one object')
     .action((words: string[], flags: Flags) =>
       withCurrent(flags, async (store, id) => {
-        const answer = await (await import('../service/query.js')).query(store, id, words.join(' '))
-        print(flags, answer, answerRows(answer))
+        const { query } = await import('../service/query.js')
+        const { model } = flags
+        const answer = await query(store, id, words.join(' '), model === false ? undefined : { model })
+        const { points = [], failure } = answer.answer ?? {}
+        if (failure) complain(`${failure} This is what the ledger holds.`)
+        if (points.length > 0 && !flags.json)
+          printLines([
+            ...points.map(({ text, refs }) => `${text} [${refs.join('] [')}]`),
+            `(Written by ${answer.answer?.model}.)`,
+          ])
+        else print(flags, answer, answerRows(answer))
       }),
     )
 

@@ -20,17 +20,17 @@ function objectWith(list: string, reply: string): Fields | undefined {
   return undefined
 }
 
-/** The proposals in a reply, each yet to be checked. Throws a `ModelFailure` for a reply that is of no use. */
+/** The proposals in a reply, each yet to be checked. Or why the reply is of no use. */
 export function readReply(
   { text, isCutOff }: ModelReply,
   list: 'edits' | 'points',
-): { proposals: unknown[]; confidence?: number } {
-  if (isCutOff) throw new ModelFailure('cut-off')
-  if (!/\S/.test(text)) throw new ModelFailure('empty')
+): { proposals: unknown[]; confidence?: number } | ModelFailure {
+  if (isCutOff) return new ModelFailure('cut-off')
+  if (!/\S/.test(text)) return new ModelFailure('empty')
   const value = text.length > LONGEST_REPLY ? undefined : objectWith(list, text)
   // Some hosts do not say that a reply was cut off.
   if (!value)
-    throw new ModelFailure(/^\W*(?:json\s*)?\{\s*"/.test(text) && !/\}\W*$/.test(text) ? 'cut-off' : 'malformed')
+    return new ModelFailure(/^\W*(?:json\s*)?\{\s*"/.test(text) && !/\}\W*$/.test(text) ? 'cut-off' : 'malformed')
   const { confidence } = value
   return {
     proposals: (value[list] as unknown[]).slice(0, MOST_PROPOSALS),

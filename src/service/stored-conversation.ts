@@ -7,12 +7,23 @@ import { API_FORMATS, type ApiFormat } from '../formats/format-name.js'
 import { checkId } from '../store/conversations.js'
 import type { CompactionRecord, ConversationInfo, Store } from '../store/store.js'
 import { dataFolder } from './home.js'
+import { LiveFold } from './ingest/live-fold.js'
 import { openUserStore } from './manage.js'
+import {
+  BackgroundObserver,
+  type ObserverOptions,
+  type ObserverStatus,
+  type Observing,
+  observe,
+  observerStatus,
+} from './observer/index.js'
+import { checkObserverOptions } from './observer/options.js'
 import { type Answer, query } from './query.js'
 import { type RecallPage, recall } from './recall.js'
 import type { PageOptions } from './recall-page.js'
 import { type SearchPage, search } from './recall-search.js'
 import { type Resumed, type ResumeOptions, resume } from './resume.js'
+import { type Review, type ReviewOptions, review } from './review.js'
 import { withSettings } from './settings.js'
 import { correct, loadFold, pin, promote, type Redirect, redirect } from './steer.js'
 import { appendMessages, asJson } from './stored-append.js'
@@ -26,18 +37,32 @@ export interface ConversationOptions {
   home?: string
   /** The project's folder, or any name for it. The rules promoted to a project bind each of its conversations. */
   project?: string
+  /** Runs the observer in the background after each append. `{}` takes the user's settings. */
+  observer?: ObserverOptions & {
+    /** Told once of each failure. Default: a process warning. */
+    onNotice?(notice: string): void
+  }
 }
 
 /** A conversation in the store. Its methods take effect in the order of their calls, awaited or not. */
 export class StoredConversation<Message = unknown> {
   #last: Promise<unknown> = Promise.resolve()
   #isClosed = false
+  readonly #observer: BackgroundObserver
+  readonly #live: LiveFold
+  readonly #closing = new AbortController()
+  /** Calls of a model, which later methods do not wait for. */
+  readonly #aside = new Set<Promise<unknown>>()
 
   constructor(
     private readonly store: Store,
     readonly id: string,
     private readonly options: ConversationOptions,
-  ) {}
+  ) {
+    const warn = (notice: string) => process.emitWarning(notice, 'Threadkeep')
+    this.#observer = new BackgroundObserver(store, id, options.observer?.onNotice ?? warn)
+    this.#live = new LiveFold(store, id)
+  }
 
   /** Stores all of the messages or none. They are on the disk once this resolves. */
   async append(messages: readonly Message[], { key }: { key?: string } = {}): Promise<ConversationInfo> {
@@ -46,6 +71,7 @@ export class StoredConversation<Message = unknown> {
     const { format, project } = this.options
     return this.#inTurn(async () => {
       const info = await appendMessages(this.store, this.id, copies, { key, format })
+      if (this.options.observer) this.#observer.nudge(this.#forObserver())
       if (project === undefined || info.folder === project) return info
       await this.store.describe(this.id, { folder: project })
       return { ...info, folder: project }
@@ -88,8 +114,30 @@ export class StoredConversation<Message = unknown> {
     return this.#inTurn(async () => itemsOf((await loadFold(this.store, this.id)).fold))
   }
 
+  /** With an observer, its model also answers in its own words. */
   query(question: string): Promise<Answer> {
-    return this.#inTurn(() => query(this.store, this.id, question))
+    const ask = (options?: ObserverOptions) => query(this.store, this.id, question, options)
+    return this.options.observer ? this.#asideFromTurns(() => ask(this.#forObserver())) : this.#inTurn(() => ask())
+  }
+
+  /** Has the observer read all that it has not, now, whatever the problem weight and the cap say. */
+  observe(): Promise<Observing> {
+    return this.#asideFromTurns(async () => {
+      await this.#observer.idle()
+      return observe(this.store, this.id, { ...this.#forObserver(), isByHand: true })
+    })
+  }
+
+  /** Resolves once the observer in the background has done what is due. */
+  observerStatus(): Promise<ObserverStatus> {
+    return this.#asideFromTurns(async () => {
+      await this.#observer.idle()
+      return observerStatus(this.store, this.id, this.#forObserver())
+    })
+  }
+
+  review(options: Pick<ReviewOptions, 'model' | 'lenses' | 'budget'> = {}): Promise<Review> {
+    return this.#asideFromTurns(() => review(this.store, this.id, { ...this.#forObserver(), ...options }))
   }
 
   correct(correction: Correction): Promise<HumanControl> {
@@ -120,8 +168,23 @@ export class StoredConversation<Message = unknown> {
 
   async close(): Promise<void> {
     this.#isClosed = true
+    this.#closing.abort(new InputError(`The conversation "${this.id}" is closed.`))
     await this.#last
+    await Promise.allSettled([this.#observer.stop(), ...this.#aside])
     await this.store.close()
+  }
+
+  #forObserver() {
+    return { ...this.options.observer, home: this.options.home, live: this.#live, signal: this.#closing.signal }
+  }
+
+  /** Starts after the earlier calls, and holds up no later one: compaction never waits for a model. */
+  #asideFromTurns<Result>(action: () => Promise<Result>): Promise<Result> {
+    const result = this.#inTurn(async () => {}).then(action)
+    const forget = () => this.#aside.delete(result)
+    this.#aside.add(result)
+    result.then(forget, forget)
+    return result
   }
 
   #inTurn<Result>(action: () => Promise<Result>): Promise<Result> {
@@ -135,15 +198,16 @@ export class StoredConversation<Message = unknown> {
 /** Opens a conversation in the user's store. The first append creates it. */
 export async function openConversation<Message = unknown>(
   id: string,
-  { format, home = dataFolder(), project, ...unknown }: ConversationOptions = {},
+  { format, home = dataFolder(), project, observer, ...unknown }: ConversationOptions = {},
 ): Promise<StoredConversation<Message>> {
   checkId(id)
   const [misspelt] = Object.keys(unknown)
-  if (misspelt) throw new InputError(`Unknown option "${misspelt}". Use: format, home, project.`)
+  if (misspelt) throw new InputError(`Unknown option "${misspelt}". Use: format, home, project, observer.`)
   if (format !== undefined && !API_FORMATS.includes(format))
     throw new InputError(`The option "format" must be one of: ${API_FORMATS.join(', ')}.`)
   if (typeof home !== 'string' || home === '') throw new InputError('The option "home" must be the path of a folder.')
   if (project !== undefined && (typeof project !== 'string' || project === ''))
     throw new InputError('The option "project" must be a folder or a name.')
-  return new StoredConversation(await openUserStore({ home }), id, { format, home, project })
+  if (observer !== undefined) checkObserverOptions(observer, home)
+  return new StoredConversation(await openUserStore({ home }), id, { format, home, project, observer })
 }

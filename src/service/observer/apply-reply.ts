@@ -2,7 +2,7 @@ import type { Observed } from '../../core/conversation/control.js'
 import { textTokens } from '../../core/tokens/text-tokens.js'
 import type { Drop } from '../../observer/evidence.js'
 import { ground } from '../../observer/ground.js'
-import { ModelFailure, type ModelReply, type Usage } from '../../observer/model.js'
+import type { ModelFailure, ModelReply, Usage } from '../../observer/model.js'
 import { readReply } from '../../observer/reply.js'
 import type { Store } from '../../store/store.js'
 import { afterFailure, failureOf, failureText, recovered } from './failure.js'
@@ -81,13 +81,8 @@ export async function applyReply(
   }
   const reply = { ...answer, text: typeof answer.text === 'string' ? answer.text : '' }
   const usage = usageOf(reply, pending.inputTokens)
-  let read: ReturnType<typeof readReply>
-  try {
-    read = readReply(reply, 'edits')
-  } catch (error) {
-    if (error instanceof ModelFailure) return fail(store, id, pending, error, usage)
-    throw error
-  }
+  const read = readReply(reply, 'edits')
+  if (!('proposals' in read)) return fail(store, id, pending, read, usage)
   const { role, model, readTo } = pending
   const situation = await situationOf(store, id, options, [model])
   const { edits, dropped } = ground(read.proposals, situation.live.fold, pending)

@@ -10,7 +10,7 @@ export class BackgroundObserver {
 
   constructor(
     private readonly store: Store,
-    private readonly id: string,
+    readonly id: string,
     private readonly tell: (notice: string) => void,
   ) {}
 

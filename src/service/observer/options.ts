@@ -1,5 +1,5 @@
 import { InputError } from '../../core/input-error.js'
-import { fields } from '../../formats/json.js'
+import { fields, isFields } from '../../formats/json.js'
 import type { ObserverModel } from '../../observer/model.js'
 import { MODEL_NAME_FORMS, parseModelName } from '../../observer/model-name.js'
 import { fromSdk, namedModel, type SdkModel } from '../../observer/sdk-model.js'
@@ -50,6 +50,7 @@ const REQUIREMENTS: Record<string, Requirement> = {
   timeout: OBSERVER_SETTINGS.observerTimeout,
   mainModel: [(value) => typeof value === 'string', "a model's name"],
   window: tokenCount,
+  onNotice: [(value) => typeof value === 'function', 'a function'],
 }
 
 function modelOf(choice: ModelChoice): ObserverModel {
@@ -83,3 +84,14 @@ export function setupOf({ model, monitor, ...options }: CallOptions): Setup {
 
 export const noModel = () =>
   new InputError('No model is chosen. Give --model, or run "threadkeep config observerModel anthropic", say.')
+
+/** A mistake here would otherwise show only as an observer that never runs. */
+export function checkObserverOptions(options: ObserverOptions, home: string): void {
+  if (!isFields(options)) throw new InputError('The option "observer" must be an object.')
+  const allowed = ['model', 'monitor', ...Object.keys(REQUIREMENTS)]
+  const misspelt = Object.keys(options).find((name) => !allowed.includes(name))
+  if (misspelt) throw new InputError(`Unknown option "${misspelt}" in "observer". Use: ${allowed.join(', ')}.`)
+  const { compressors, monitor } = setupOf({ ...options, home })
+  if (compressors.length === 0 && !monitor)
+    throw new InputError('The option "observer" needs a "model", since the settings name none.')
+}

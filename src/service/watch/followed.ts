@@ -4,6 +4,7 @@ import type { Feed } from '../ingest/feed.js'
 import { type Ingested, Ingester, type Stored } from '../ingest/ingester.js'
 import { LiveFold } from '../ingest/live-fold.js'
 import { publish } from '../ingest/publish.js'
+import { BackgroundObserver } from '../observer/background.js'
 import type { WatchEvent } from './watch-event.js'
 
 export interface Surroundings {
@@ -22,6 +23,9 @@ export class Followed {
   #ingester: Ingester | undefined
   #live: LiveFold | undefined
   #stored: Stored | undefined
+  #observer: BackgroundObserver | undefined
+  /** It has grown since the observer last heard of it. */
+  #hasGrown = false
   #stamp: string | undefined
   #published: { version: string; notices: Set<string> } | undefined
 
@@ -45,6 +49,8 @@ export class Followed {
     this.status = result.status
     if (result.status !== 'stored') return false
     this.#stored = result
+    // What is merely found at the start is not worth a model's time: it may never go on.
+    this.#hasGrown ||= before !== undefined && before.length !== result.info.length
     if (result.skipped.length > 0) tell({ kind: 'skipped', source: feed.source, skipped: result.skipped })
     return before?.id !== result.info.id || before.length !== result.info.length
   }
@@ -74,6 +80,23 @@ export class Followed {
     ]
     for (const event of events) if (!this.#published?.notices.has(noticeOf(event))) tell(event)
     this.#published = { version, notices: new Set(events.map(noticeOf)) }
+    if (this.#hasGrown) await this.#observe(this.#live)
+  }
+
+  /** Its notes raise the conversation's revision, and so get published like any control. */
+  async #observe(live: LiveFold): Promise<void> {
+    const { store, tell } = this.surroundings
+    this.#hasGrown = false
+    if (this.#observer?.id !== live.id) await this.stopObserver()
+    this.#observer ??= new BackgroundObserver(store, live.id, (message) =>
+      tell({ kind: 'problem', source: live.id, message }),
+    )
+    this.#observer.nudge({ live })
+  }
+
+  async stopObserver(): Promise<void> {
+    await this.#observer?.stop()
+    this.#observer = undefined
   }
 
   release(): void {

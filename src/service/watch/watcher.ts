@@ -61,6 +61,7 @@ export class Watcher {
       await sleep(STEP_MS)
     }
     this.close()
+    await Promise.all([...this.#followed.values()].map((conversation) => conversation.stopObserver()))
   }
 
   /** Takes in all that has changed. The last written goes first, since someone is likely to be looking at it. */
