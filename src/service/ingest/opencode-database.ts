@@ -31,15 +31,17 @@ const json = (text: unknown): Fields => fields(parseJson(string(text) ?? ''))
 
 /** A session as `opencode export` gives it. */
 function exported(query: Query, id: string): Fields {
-  const [{ directory, title, revert } = {}] = query('select * from session where id = ?', id)
+  const [{ directory, title, revert, parent_id: parentID } = {}] = query('select * from session where id = ?', id)
   const rows = query('select id, data from message where session_id = ? order by time_created, id', id)
   const messages = new Map(
     rows.map((row) => [row.id, { info: { ...json(row.data), id: row.id }, parts: [] as Fields[] }]),
   )
   for (const part of query('select id, message_id, data from part where session_id = ? order by id', id))
     messages.get(part.message_id)?.parts.push({ ...json(part.data), id: part.id })
-  return { info: { id, directory, title, revert: json(revert) }, messages: [...messages.values()] }
+  return { info: { id, parentID, directory, title, revert: json(revert) }, messages: [...messages.values()] }
 }
+
+export const exportedSession = (file: string, id: string): Fields => inSnapshot(file, (query) => exported(query, id))
 
 export const sessionSource = (file: string, id: string): string => `${file}#${id}`
 
@@ -49,7 +51,7 @@ export function sessionFeed(file: string, id: string): Feed {
     source: sessionSource(file, id),
     stamp: () => JSON.stringify(inSnapshot(file, (query) => query(stamp, id).flatMap(Object.values))),
     async read() {
-      const reading = readHostRecords('opencode', [inSnapshot(file, (query) => exported(query, id))])
+      const reading = readHostRecords('opencode', [exportedSession(file, id)])
       // A session that was deleted is not one that was rewound.
       return reading.records.length > 1 ? reading : undefined
     },
