@@ -1,4 +1,5 @@
 import { type Compaction, compactConversation, type Settings } from '../core/compaction/compact-conversation.js'
+import { humanControls } from '../core/conversation/control.js'
 import type { Conversation } from '../core/conversation/conversation.js'
 import type { CallEntry } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
@@ -44,7 +45,7 @@ export async function planStored(
   const length = info.length - spared
   const inUse = previous ? await contextAt(store, { ...info, length }, previous) : conversation.messages
   const contextTokens = tokensOf(conversation, inUse)
-  const controlsDigest = digestOf(JSON.stringify(controls))
+  const controlsDigest = digestOf(JSON.stringify(humanControls(controls)))
   const inUseReceipt = previous && (await store.compactions(id)).find(({ state }) => state === 'in-use')?.receipt
   const isForced = inUseReceipt !== undefined && inUseReceipt.controlsDigest !== controlsDigest
   const planned = compactConversation(conversation, { ...settings, automatic, controls, contextTokens, isForced })

@@ -78,7 +78,7 @@ async function addRecord(
       position: row.length,
       live: 1,
       last_ref: lastRef,
-      created_at: new Date().toISOString(),
+      written_at: new Date().toISOString(),
       key: given.key === undefined ? null : toJson(given.key),
       key_digest: keyDigest,
       digest: recordDigest(given),

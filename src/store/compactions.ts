@@ -59,7 +59,7 @@ export function compactions(engine: Engine): Compactions {
       }),
     async compactions(id) {
       const rows = await compactionsOf(db, id)
-        .select(['number', 'compactions.created_at', 'record', 'key', 'position', 'last_ref', 'live', 'undone'])
+        .select(['number', 'created_at', 'record', 'key', 'position', 'last_ref', 'live', 'undone'])
         .select(['receipt', 'triggered_by', 'utility_model', 'summarized_count'])
         .select((row) => row('messages', 'is', null).as('forgotten'))
         .orderBy('number')

@@ -33,7 +33,7 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
       .addColumn('position', 'integer', required)
       .addColumn('live', 'integer', required)
       .addColumn('last_ref', 'integer', required)
-      .addColumn('created_at', 'text', required)
+      .addColumn('written_at', 'text', required)
       .addColumn('key', 'text')
       .addColumn('key_digest', 'text')
       .addColumn('digest', 'text', required)

@@ -1,5 +1,5 @@
 import type { Receipt } from '../core/compaction/receipt.js'
-import type { Control } from '../core/conversation/control.js'
+import type { HumanControl } from '../core/conversation/control.js'
 import type { Draft } from '../formats/draft.js'
 import type { KeyStore } from './api-keys.js'
 import type { ChangeListener, StopListening } from './change.js'
@@ -139,9 +139,9 @@ export interface Store extends CutStore, ObservationStore, ChannelStore, TreeSto
   cursor(id: string): Promise<string | undefined>
   /** Rises whenever the conversation changes other than by growing: a control, a branch, something forgotten. */
   revision(id: string): Promise<number>
-  addControl(id: string, control: Control): Promise<void>
+  addControl(id: string, control: HumanControl): Promise<void>
   /** The project's rules as `add-rule` controls at reference 0, and then the conversation's own, oldest first. */
-  controls(id: string): Promise<Control[]>
+  controls(id: string): Promise<HumanControl[]>
   projectRules(folder: string): Promise<string[]>
   setProjectRule(folder: string, text: string, holds: boolean): Promise<void>
   /** Replaces a conversation's entries in the registry. */

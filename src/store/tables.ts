@@ -31,7 +31,7 @@ export interface Tables extends CutTables, ObservationTables, ServiceTables {
     /** 1 on the path from the head, which saves walking the parents. */
     live: number
     last_ref: number
-    created_at: string
+    written_at: string
     key: Json | null
     key_digest: string | null
     digest: string

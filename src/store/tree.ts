@@ -78,7 +78,7 @@ export function tree(engine: Engine): TreeStore {
         position: row.position,
         isLive: row.live === 1,
         digest: row.digest,
-        createdAt: row.created_at,
+        createdAt: row.written_at,
         record: fromJson(row.body),
       })),
     moveHead: (id, serial) =>
