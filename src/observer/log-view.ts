@@ -30,7 +30,9 @@ export function readableRefs({ dialogue: { moments }, work }: Fold): number[] {
     moments.flatMap((moment) => (moment.kind === 'step' && moment.role === 'ignore' ? [] : moment.ref)),
   )
   const plan = work.facts.get('Plan')
-  if (plan) refs.add(plan.ref)
+  // A host may repeat a plan right after the call that proposed it.
+  const before = plan && moments.findLast(({ ref }) => ref < plan.ref)
+  if (plan && !(before?.kind === 'step' && before.role === 'propose-plan')) refs.add(plan.ref)
   return [...refs].filter((ref) => ref < (waiting?.ref ?? Infinity)).sort((a, b) => a - b)
 }
 

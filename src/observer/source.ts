@@ -26,6 +26,8 @@ export interface Source {
 
 /** In characters. */
 const MOST = { user: 8000, agent: 4500, plan: 4000, document: 1200, report: 1200, output: 420, edit: 140 }
+/** A plan's file is shown when the plan is proposed. */
+const DOCUMENT = /^(?!.*[/\\]plans[/\\]).*\.(?:md|txt)$/i
 const PASTED_LINES = 8
 const OUTCOMES = { ok: 'ok', failed: 'failed', rejected: 'the user refused it', running: 'running', none: 'no result' }
 
@@ -56,7 +58,7 @@ function outputOf(step: Step): string {
   if (outcome === 'failed') return clip(keyLines(output, true).join(' / '), 1.5 * MOST.output)
   if (step.isAttachment || role === 'delegate') return bothEnds(output, MOST.report)
   if (role === 'edit' || role === 'write') {
-    const isDocument = role === 'write' && /\.(?:md|txt)$/i.test(argument(input, 'path') ?? '')
+    const isDocument = role === 'write' && DOCUMENT.test(argument(input, 'path') ?? '')
     return excerpt(argument(input, 'written') ?? '', isDocument ? MOST.document : MOST.edit)
   }
   if (role !== 'shell' && role !== 'other' && role !== 'poll-job') return ''

@@ -21,7 +21,7 @@ type Candidate = Omit<Job, 'purpose' | 'inputTokens'>
 
 /** The tokens of new entries that are worth a request: after a turn, in the middle of one, and near a compaction. */
 const WORTH = {
-  compressor: { afterTurn: 1200, midTurn: 3000, close: 400 },
+  compressor: { afterTurn: 1200, midTurn: 3000, close: 900 },
   monitor: { afterTurn: 300, midTurn: 1500, close: 1500 },
 }
 /** The shares of the cap that are spent in the ordinary way. The rest is kept for catching up before a compaction. */
