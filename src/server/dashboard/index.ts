@@ -1,0 +1,2 @@
+export { dashboardApi } from './api.js'
+export { dashboardPages } from './pages.js'

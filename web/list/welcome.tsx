@@ -1,0 +1,37 @@
+export function Welcome() {
+  const base = new URL('.', location.href).href
+  const firstMessage = [
+    'KEY=$(threadkeep keys create demo)',
+    `curl ${base}api/v1/channels/hello/messages \\`,
+    `  -H "Authorization: Bearer $KEY" -H 'Content-Type: application/json' \\`,
+    `  -d '{"messages": [{"role": "user", "content": "Always answer in French."}]}'`,
+  ]
+  return (
+    <div class="page slim">
+      <section class="card welcome">
+        <h1>No conversations yet</h1>
+        <p>Start one in any of these ways. It shows here the moment that it arrives.</p>
+        <div class="ways">
+          <section>
+            <h2>From a chat product</h2>
+            <p>
+              Post messages to a channel, and read back its context. <a href="openapi.json">The OpenAPI document</a> has
+              every route.
+            </p>
+            <pre>{firstMessage.join('\n')}</pre>
+          </section>
+          <section>
+            <h2>From a coding agent</h2>
+            <p>Add the plugin to Claude Code, Codex, OpenCode or pi.</p>
+            <pre>threadkeep install</pre>
+          </section>
+          <section>
+            <h2>From any OpenAI or Anthropic client</h2>
+            <p>Run the proxy, and give the client the base URL that it prints.</p>
+            <pre>threadkeep serve --upstream https://api.anthropic.com</pre>
+          </section>
+        </div>
+      </section>
+    </div>
+  )
+}
