@@ -20,9 +20,9 @@ const words = z
   .transform((text) => text.replaceAll('\0', ' '))
 
 function queryOf<Shape extends z.ZodRawShape>(context: Context, shape: Shape) {
-  const { data, error } = z.object(shape).safeParse(context.req.query())
-  if (data) return data
-  throw invalid(error)
+  const parsed = z.object(shape).safeParse(context.req.query())
+  if (parsed.success) return parsed.data
+  throw invalid(parsed.error)
 }
 
 /** What only the dashboard reads. It changes with the dashboard, and is not in the OpenAPI document. */
