@@ -12,6 +12,7 @@ import { describePressure, type HostUsage, type Pressure, percent, pressureOf } 
 import type { NowRequest } from './prose.js'
 import { CONTINUITY, LONGEST_BODY, record } from './record.js'
 import { SNAPSHOT_VERSION, type Snapshot, writeSnapshot } from './snapshot.js'
+import { awaitsAnswer } from './warning.js'
 import { jobsIn, keyOf, type WorkInFlight, workInFlight, workLine } from './work-in-flight.js'
 
 export interface HostState extends HostUsage {
@@ -49,12 +50,14 @@ export async function compactNow(
 ): Promise<NowResult> {
   const settings = readSettings(home)
   const loaded = await loadConversation(store, id)
-  const fold = foldOfWork(loaded)
+  const folded = foldOfWork(loaded)
   const pressure = await pressureOf(store, id, host, settings)
-  const work = await workInFlight(host.jobs ?? jobsIn(fold), loaded.info.folder, settings).catch((error: unknown) => {
-    if (error instanceof InputError) return error
-    throw error
-  })
+  const work = await workInFlight(host.jobs ?? jobsIn(folded.fold), loaded.info.folder, settings).catch(
+    (error: unknown) => {
+      if (error instanceof InputError) return error
+      throw error
+    },
+  )
   if (work instanceof InputError)
     return {
       status: 'blocked',
@@ -72,7 +75,7 @@ export async function compactNow(
     const verdict = `Below ${percent(pressure.threshold)} there is nothing to gain; --force compacts all the same.`
     return result('nothing-to-gain', `${describePressure(pressure)} ${verdict}`)
   }
-  if (host.isMidTurn ?? isMidTurn(fold)) {
+  if (host.isMidTurn ?? isMidTurn(folded.fold)) {
     post(id, 'request', request, home)
     return result(
       'waiting',
@@ -84,12 +87,14 @@ export async function compactNow(
   const confirmed = new Set(request.confirmed)
   if (!request.yes && !inTheWay.every((key) => confirmed.has(key))) {
     const confirmation = { ...request, confirmed: inTheWay }
-    if (!host.isElsewhere) post(id, 'offer', confirmation, home)
-    const question = host.isElsewhere ? [] : ['Compact all the same? Answer "yes", or run /compact-now --yes.']
+    const takesBareYes = !awaitsAnswer(folded.fold.dialogue.standing().reply?.text ?? '')
+    if (!host.isElsewhere) post(id, 'offer', { request: confirmation, takesBareYes }, home)
+    const answer = takesBareYes ? 'yes' : 'yes, compact'
+    const question = host.isElsewhere ? [] : [`Compact all the same? Answer "${answer}", or run /compact-now --yes.`]
     return { ...result('needs-confirmation', ...workLines(work), ...question), confirmation }
   }
 
-  const state = continuityOf(loaded, fold, work, request)
+  const state = continuityOf(folded, work, request)
   const { snapshot, paths } = await save(loaded.info, state, home)
   if (host.isElsewhere) post(id, 'request', request, home)
   else post(id, 'capsule', capsuleOf(snapshot, CAPSULE_LENGTH), home)

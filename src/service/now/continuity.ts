@@ -46,14 +46,21 @@ function withoutAsking(entries: readonly Entry[]): Entry[] {
   })
 }
 
-export const foldOfWork = ({ conversation, controls }: LoadedConversation): Fold =>
-  foldLog(withoutAsking(conversation.entries), undefined, controls)
+/** A conversation's work: its entries and their fold. */
+export interface FoldedWork {
+  entries: readonly Entry[]
+  fold: Fold
+}
+
+export function foldOfWork({ conversation, controls }: Omit<LoadedConversation, 'info'>): FoldedWork {
+  const entries = withoutAsking(conversation.entries)
+  return { entries, fold: foldLog(entries, undefined, controls) }
+}
 
 export const isMidTurn = (fold: Fold): boolean => focusOf(fold, turnsOf(fold), [], []).turn === 'agent'
 
 export function continuityOf(
-  { conversation }: LoadedConversation,
-  fold: Fold,
+  { entries, fold }: FoldedWork,
   work: WorkInFlight,
   { nextAction, byAgent }: NowRequest,
 ): Continuity {
@@ -78,7 +85,7 @@ export function continuityOf(
       ),
     ],
     deferred_tasks: work.deferred,
-    latest_turn: last ? { ...latestTurn(last, conversation.entries), state } : null,
+    latest_turn: last ? { ...latestTurn(last, entries), state } : null,
     pending_approvals: owed
       .filter(({ kind, text }) => kind === 'approval' && !offersCompaction(text))
       .map(({ text, refs: [ref = 0] }) => ({ text, ref })),

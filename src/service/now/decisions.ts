@@ -16,22 +16,26 @@ const OLD_CHOICE =
   /(?:\binstead of|\brather than|, not|\bin place of|\b(?:switch|mov|chang)\w*(?: \w+){0,3} from) ([^,;]{1,60}?)(?= (?:to|for|as|in|after all|because|since)\b|[,;]|\W*$)/i
 const SUBJECT =
   /\b(?:for|as|in) ((?!now\b)[^,;]{1,80}?)(?= (?:instead|rather|in place|after all|because|since)\b|[,;]|\W*$)/i
-const CHOOSES = /\b(?:use|go with|switch|move|change|stick|keep|make|do)\b/i
-const REVERSES = /\b(?:actually|instead|after all|change of plans?|changed my mind|on second thoughts?|scratch that)\b/i
+const CHOOSES = /\b(?:use|go with|switch|move|change(?! of)|stick|keep|call it)\b/i
+const REVERSES = /\b(?:instead|after all|switch|change of plans?|changed my mind|on second thoughts?|scratch that)\b/i
 const DENIES = /\b(?:don'?t|do not|never|not to|won'?t|shouldn'?t|also|as well|too)\b/i
 
 const withoutOld = (text: string) => text.replace(OLD_CHOICE, ' ')
 const subjectOf = (text: string) => contentWords(SUBJECT.exec(withoutOld(text))?.[1] ?? '')
 
-/** On clear evidence only: where both stay, they are in order, and the later word wins. */
-function supersedes(later: string, earlier: string): boolean {
-  if (!mayEndRule(later) && !(REVERSES.test(later) && mayEndRule(later.replace(/after all/i, 'instead')))) return false
-  if (DENIES.test(later) || !CHOOSES.test(later)) return false
+const verbOf = (text: string) => CHOOSES.exec(text)?.[0].toLowerCase()
+
+/** On clear evidence only: where both stay, they are in order, and the later word wins. `before` leads up to `later`. */
+function supersedes(later: string, before: string, earlier: string): boolean {
+  // With a cue of change put in, this asks only whether it is a condition, a report or a question.
+  if (!CHOOSES.test(later) || DENIES.test(later) || !mayEndRule(`Now ${later.replace(/after all/i, '')}`)) return false
   const [subject, words] = [subjectOf(later), contentWords(withoutOld(earlier))]
   const old = OLD_CHOICE.exec(later)?.[1]
   // A subject that the earlier decision lacks makes an exception to it.
   if (old) return coverage(contentWords(old), words) === 1 && (subject.size === 0 || coverage(subject, words) === 1)
-  return REVERSES.test(later) && coverage(subject, words) === 1 && coverage(subjectOf(earlier), subject) === 1
+  const lead = `${before} ${later}`
+  const reverses = REVERSES.test(lead) || (/\bactually\b/i.test(lead) && verbOf(later) === verbOf(earlier))
+  return reverses && coverage(subject, words) === 1 && coverage(subjectOf(earlier), subject) === 1
 }
 
 const questionOf = ({ text }: Decision) => (text.includes(PICK) ? text.split(PICK, 1)[0] : undefined)
@@ -49,7 +53,9 @@ export function activeDecisions(fold: Fold, items: readonly Item[]): Decision[] 
     const own = made.filter(({ ref }) => ref === statement.ref)
     for (const earlier of [...standing]) {
       const question = questionOf(earlier)
-      const sentence = typedSentences(statement).find((each) => supersedes(each, earlier.text))
+      const sentence = typedSentences(statement).find((each, at, all) =>
+        supersedes(each, all[at - 1] ?? '', earlier.text),
+      )
       // A question as plain as "Which one?" may be about anything.
       const isAskedAgain = contentWords(question ?? '').size > 1 && own.some((each) => questionOf(each) === question)
       if (!sentence && !isAskedAgain) continue

@@ -7,8 +7,8 @@ import { compactionAskedIn, isPlainYes, type NowRequest } from './prose.js'
 interface Letters {
   /** For the host to act on when no turn is running. */
   request: NowRequest
-  /** What a "yes" as the next message would ask for. */
-  offer: NowRequest
+  /** What the user was asked to agree to. A bare yes will not do where the agent has asked something too. */
+  offer: { request: NowRequest; takesBareYes: boolean }
   capsule: string
 }
 
@@ -52,9 +52,17 @@ export const takeCapsule = (id: string, home?: string): string | undefined => ta
 export function hearPrompt(id: string, message: string, home?: string): NowRequest | undefined {
   // An offer is open for one message only.
   const offer = take(id, 'offer', home)
-  if (offer && isPlainYes(message)) return offer
+  if (offer?.takesBareYes && isPlainYes(message)) return offer.request
   const asked = compactionAskedIn(message)
-  if (asked?.isAll) return asked.request
+  const confirms = asked?.request.yes || isPlainYes(message.split(/[\s,]/, 1)[0] ?? '')
+  if (asked?.isAll) return confirms && offer ? answering(offer.request, asked.request) : asked.request
   if (asked) post(id, 'request', asked.request, home)
   return undefined
 }
+
+/** A confirmation need not repeat the flags or the next action. */
+const answering = (offered: NowRequest, answer: NowRequest): NowRequest => ({
+  ...offered,
+  ...answer,
+  ...(answer.nextAction !== undefined && { byAgent: false }),
+})

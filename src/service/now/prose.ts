@@ -16,6 +16,8 @@ export interface NowRequest {
 
 /** Only so much of each end of a message is read. */
 const REACH = 400
+/** Marks where a message was cut, so that half a sentence is not taken for a whole one. */
+const CUT = '…'
 const COMMAND = /^\s*[/$](?:threadkeep:)?compact-now(?:\s+|$)/
 const FLAG = /^(?:--(yes|force)|-([yf]))(?:\s+|$)/
 
@@ -63,12 +65,15 @@ export function compactionAskedIn(message: string): { request: NowRequest; isAll
   const command = COMMAND.exec(message)
   if (command) return { request: requestIn(message.slice(command[0].length)), isAll: true }
   const text = message.trim()
+  const cut = text.length > REACH ? CUT : ''
   const sentences = (part: string) => part.split(/(?<=[.!?]) +|(?<!:\s*)\n\s*/)
-  const [first = '', ...others] = sentences(text.slice(0, REACH))
+  const [first = '', ...others] = sentences(text.slice(0, REACH) + cut)
   const opening = reading(first)
   if (opening) return { request: {}, isAll: opening === 'alone' && others.length === 0 }
   const isInCode = text.split('```').length % 2 === 0
-  return !isInCode && reading(sentences(text.slice(-REACH)).at(-1) ?? '') ? { request: {}, isAll: false } : undefined
+  return !isInCode && reading(sentences(cut + text.slice(-REACH)).at(-1) ?? '')
+    ? { request: {}, isAll: false }
+    : undefined
 }
 
 /** Whether a message is a yes and nothing more. */

@@ -6,10 +6,11 @@ import { listSnapshots, readSnapshot, type Snapshot } from './snapshot.js'
 export async function recover(idOrPrefix: string | undefined, folder: string, home?: string): Promise<Snapshot> {
   const exact = idOrPrefix === undefined ? undefined : await readSnapshot(idOrPrefix, home)
   if (exact) return exact
-  const all = await listSnapshots(home)
+  const { snapshots: all, damage } = await listSnapshots(home)
   const [found, ...others] =
     idOrPrefix === undefined ? inProject(all, folder) : all.filter(({ session }) => session.startsWith(idOrPrefix))
   if (!found) {
+    if (damage) throw damage
     const elsewhere = all[0] ? ` The newest of all is of ${all[0].session}: name it with --conversation.` : ''
     const whose = idOrPrefix === undefined ? 'in this project' : `of "${idOrPrefix}"`
     throw new InputError(`There is no snapshot ${whose}. /compact-now and "threadkeep now" write one.${elsewhere}`)

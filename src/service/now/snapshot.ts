@@ -56,13 +56,18 @@ async function readSnapshotFile(file: string): Promise<Snapshot | undefined> {
 export const readSnapshot = (id: string, home?: string): Promise<Snapshot | undefined> =>
   readSnapshotFile(nowFile(id, 'json', home))
 
-/** The newest first. One that is damaged does not hide the others. */
-export async function listSnapshots(home?: string): Promise<Snapshot[]> {
+/** The newest first. One that is damaged does not hide the others: `damage` tells of it. */
+export async function listSnapshots(home?: string): Promise<{ snapshots: Snapshot[]; damage?: unknown }> {
   const folder = compactionFolder(home)
   const snapshots: Snapshot[] = []
+  let damage: unknown
   for (const name of (await readdir(folder).catch(cannot('read', folder, NOT_THERE))) ?? []) {
-    const snapshot = name.endsWith('.json') && (await readSnapshotFile(join(folder, name)).catch(() => undefined))
-    if (snapshot) snapshots.push(snapshot)
+    try {
+      const snapshot = name.endsWith('.json') && (await readSnapshotFile(join(folder, name)))
+      if (snapshot) snapshots.push(snapshot)
+    } catch (error) {
+      damage = error
+    }
   }
-  return snapshots.sort((a, b) => b.created_at.localeCompare(a.created_at))
+  return { snapshots: snapshots.sort((a, b) => b.created_at.localeCompare(a.created_at)), damage }
 }

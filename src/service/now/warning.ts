@@ -27,14 +27,15 @@ export async function pressureWarning(
   const reply = lastReply ?? (await storedReply(store, id))
   // Where the agent has asked something else, a yes is the answer to that.
   const takesYes = offersCompaction(reply) || (isNews && !awaitsAnswer(reply))
-  if (takesYes) post(id, 'offer', {}, home)
+  if (takesYes) post(id, 'offer', { request: {}, takesBareYes: true }, home)
   if (!isNews) return undefined
   privateFolder(compactionFolder(home))
   writeFileSync(mark, '', { mode: PRIVATE_FILE })
   return `${describePressure(pressure)} ${takesYes ? 'Compact now? Answer "yes".' : 'Say "compact now" when it suits you.'}`
 }
 
-const awaitsAnswer = (reply: string) =>
+/** Whether a yes after this reply may be meant for the agent. */
+export const awaitsAnswer = (reply: string) =>
   closingQuestion(reply) !== undefined ||
   /\b(?:let me know|if you(?:'d)? (?:want|like)|say the word)\b/i.test(reply.slice(-300))
 
