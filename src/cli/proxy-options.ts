@@ -30,7 +30,8 @@ function trigger(value: string): number {
   const [, percent] = /^(\d{1,2}(?:\.\d+)?)%$/.exec(value) ?? []
   const share = percent ? Number(percent) / 100 : Number(value)
   if (share > 0 && share < 1) return share
-  if (/^[\d,_]+k?$/i.test(value)) return tokenCount(value)
+  // A bare 70 is a share with its sign left out.
+  if (/^[\d,_]+k?$/i.test(value) && tokenCount(value) > 100) return tokenCount(value)
   throw new InvalidArgumentError('Give a share of the window below 100%, such as 70%, or tokens, such as 120k.')
 }
 
