@@ -39,6 +39,9 @@ const FORBIDS =
   /\b(?:never|don'?t|do not|no|not|avoid|alone|off[- ]limits|stay (?:out|off)|frozen|forbidden|nunca|nicht|keine?|jamais|pas)\b|不要|不准|禁止|别|ないで/i
 const CHANGES =
   /\b(?:from now on|from here on|going forward|now|instead|actually|change[ds]?|switch(?:ed)?|raise[ds]?|lower(?:ed)?|bump(?:ed)?|make (?:it|that|my|the))\b|以后|改成|ahora|ab jetzt/i
+/** What opens a change of mind, and says nothing of its subject. */
+const TURNS_ROUND =
+  /^(?:(?:change of plans?|on second thoughts?|(?:i'?ve |i )?changed my mind|new (?:rule|plan)|update|correction|actually|sorry|wait|no|ok(?:ay)?|from now on|going forward)(?:[,:]| [-–—]) ){1,3}/i
 const ADDS = /\b(?:also|as well|in addition|additionally)\b|\btoo\W*$/i
 const NAMES_OLD_VALUE =
   /(?:, not|, no more|\binstead of|\brather than|\bin place of|\b(?:switch(?:ed|ing)?|mov(?:e|ed|ing)|chang(?:e|ed|ing)) from) ([^,;]{1,60}?)(?= to | from now| going| like i|[,;]|\W*$)/i
@@ -135,7 +138,7 @@ function permits(sentence: string, rule: RuleWords): boolean {
 /** The same instruction with another value: one that names the old value, or differs only in a number. */
 function replaces(sentence: string, rule: RuleWords): boolean {
   const old = NAMES_OLD_VALUE.exec(sentence)
-  const rest = old ? sentence.replace(old[0], ' ') : sentence
+  const rest = (old ? sentence.replace(old[0], ' ') : sentence).replace(TURNS_ROUND, '')
   // Two prohibitions never conflict, and "also" adds.
   if (FORBIDS.test(rule.text) || FORBIDS.test(rest) || ADDS.test(sentence)) return false
   if (old) {
