@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { FileFeed } from '../../src/service/ingest/file-feed.js'
 import { Ingester } from '../../src/service/ingest/ingester.js'
 import { LiveFold } from '../../src/service/ingest/live-fold.js'
-import { applyReply, nextRequest, type ObserverRequest } from '../../src/service/observer/index.js'
+import { applyReply, type ModelReply, nextRequest, type ObserverRequest } from '../../src/service/observer/index.js'
 import { openStore } from '../../src/store/open.js'
 import type { Store } from '../../src/store/store.js'
 
@@ -25,7 +25,7 @@ export interface Replayed {
  */
 export async function replay(
   lines: readonly string[],
-  answer: (request: ObserverRequest, live: LiveFold) => string | undefined,
+  answer: (request: ObserverRequest, live: LiveFold) => ModelReply | undefined,
   window?: number,
 ): Promise<Replayed | undefined> {
   const home = mkdtempSync(join(tmpdir(), 'threadkeep-observer-'))
@@ -43,9 +43,9 @@ export async function replay(
       replayed = { store, id, live, model }
       const next = () => nextRequest(store, id, { model, home, live, window })
       for (let request = await next(); request; request = await next()) {
-        const text = answer(request, live)
-        if (text === undefined) return replayed
-        await applyReply(store, id, request.ticket, { text }, { live })
+        const reply = answer(request, live)
+        if (reply === undefined) return replayed
+        await applyReply(store, id, request.ticket, reply, { live })
       }
     }
     if (replayed) await replayed.live.catchUp()
