@@ -9,12 +9,13 @@ import {
   onPrompt,
   onTurnEnd,
   runCommandHook,
-  withService,
+  withWorker,
 } from '../hook/command-hook.js'
 import { jobsAt } from './events.js'
 
 /** Above 10,000 characters, Claude Code gives the model a file's path in place of the text. */
 const CONTEXT_LIMIT = 9900
+const STEERING = "Keep the user's rules and open requests in the summary, word for word, and the ids of running jobs."
 const MARK_LENGTH = 40
 
 // It holds the host's process id, since a Claude Code that this one starts inherits the variable.
@@ -28,9 +29,11 @@ async function answer(event: Fields, ref: SessionRef): Promise<HookOutput> {
   if (name === 'UserPromptSubmit') return onPrompt(ref, isModuleLoaded ? undefined : typed(event))
   if (isModuleLoaded) return name === 'SessionStart' ? noteCompaction(ref) : undefined
   if (name === 'Stop') return onTurnEnd(ref, turnEnd(event))
+  if (name === 'SessionEnd') return withWorker((ask) => ask('sync', ref)).then(() => undefined)
   if (name === 'PreCompact') {
     take(conversationId(ref), 'summary')
-    return withService((service) => service.steer(ref))
+    // After /compact the host echoes this into the new context, where quotes would stand twice, and go stale.
+    return event.trigger === 'manual' ? STEERING : withWorker((ask) => ask('steer', ref))
   }
   if (name === 'SessionStart')
     return onCompacted(ref, { summary: take(conversationId(ref), 'summary') ?? '', limit: CONTEXT_LIMIT })

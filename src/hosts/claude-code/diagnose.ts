@@ -9,6 +9,9 @@ function managedFolder({ platform }: Setup): string {
   return platform === 'win32' ? 'C:\\Program Files\\ClaudeCode' : '/etc/claude-code'
 }
 
+const guardOptions = ({ pluginConfigs }: Fields) =>
+  fields(fields(fields(pluginConfigs)['cc-plugin-sec-default@builtin']).options)
+
 /** The settings that switch the plugin off, in whole or in part, for a session in `project`. */
 export function diagnose(
   config: string,
@@ -39,7 +42,7 @@ export function diagnose(
     ...whereSet(true, (settings) => settings.allowManagedHooksOnly, policy).map((file) =>
       problem(`"allowManagedHooksOnly" in ${file} switches the plugin's hooks off. Ask your administrator.`),
     ),
-    ...whereSet(true, (settings) => settings.allowManagedModsOnly, policy).map((file) =>
+    ...whereSet(true, (settings) => guardOptions(settings).allowManagedModsOnly, policy).map((file) =>
       note(
         `"allowManagedModsOnly" in ${file} switches function hooks off, so Threadkeep only repairs Claude Code's own summary.`,
       ),

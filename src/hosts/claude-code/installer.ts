@@ -19,6 +19,7 @@ function hooks({ node, dist }: Setup) {
       Stop: [{ hooks: [{ ...command, async: true }] }],
       PreCompact: [{ hooks: [command] }],
       SubagentStop: [{ hooks: [command] }],
+      SessionEnd: [{ hooks: [command] }],
       SessionStart: [{ matcher: 'compact', hooks: [command] }],
     },
   }

@@ -1,14 +1,14 @@
-// What Claude Code's and Codex's command hooks share. The host waits for some of them on every turn, so whatever
-// touches the store is imported only when it is needed.
+// What Claude Code's and Codex's command hooks share. The host waits for some of them on every turn, so they load
+// little, and leave the store to a worker.
 import { readFileSync } from 'node:fs'
 import { type Fields, isFields, parseJson, string } from '../../formats/json.js'
 import { capsuleFor } from '../../service/host/capsule-for.js'
-import type { HostService } from '../../service/host/host-service.js'
 import { reasonOf } from '../../service/host/notices.js'
 import { leave, take } from '../../service/host/outbox.js'
 import type { HostState, RepairRequest, TurnEnd, TurnReply } from '../../service/host/requests.js'
 import { conversationId, type SessionRef } from '../../service/host/session-ref.js'
 import { hearPrompt } from '../../service/now/mailbox.js'
+import type { Ask } from './worker-link.js'
 
 /** A string is printed as it is. */
 export type HookOutput = Fields | string | undefined
@@ -31,10 +31,11 @@ export async function runCommandHook(
   if (output) process.stdout.write(typeof output === 'string' ? output : JSON.stringify(output))
 }
 
-export async function withService<Result>(action: (service: HostService) => Promise<Result>): Promise<Result> {
-  const { HostService } = await import('../../service/host/host-service.js')
-  const service = new HostService()
-  return action(service).finally(() => service.close())
+/** Talks to the worker that serves this host's hooks. */
+export async function withWorker<Result>(action: (ask: Ask) => Promise<Result>): Promise<Result> {
+  const { connectToWorker } = await import('./connect.js')
+  const { ask, close } = await connectToWorker()
+  return action(ask).finally(close)
 }
 
 const linesOf = ({ notices, shouldCompact }: TurnReply) => (shouldCompact ? [...notices, BY_HAND] : notices)
@@ -49,7 +50,7 @@ export async function onPrompt(ref: SessionRef, text?: string, state?: HostState
   const id = conversationId(ref)
   const request = text === undefined ? undefined : hearPrompt(id, text)
   if (request) {
-    const reply = await withService((service) => service.compactAsAsked(ref, request, state))
+    const reply = await withWorker((ask) => ask('compactAsAsked', ref, request, state))
     return { decision: 'block', reason: [take(id, 'notices') ?? [], linesOf(reply)].flat().join('\n') }
   }
   // A capsule is taken either way: if no compaction followed it, this turn makes it stale.
@@ -59,10 +60,11 @@ export async function onPrompt(ref: SessionRef, text?: string, state?: HostState
 
 /** Stop, in the background. What there is to tell waits for the next prompt. */
 export async function onTurnEnd(ref: SessionRef, state: TurnEnd): Promise<undefined> {
-  const id = conversationId(ref)
-  await withService(async (service) => {
-    leave(id, 'notices', linesOf(await service.turnEnded(ref, state)))
-  })
+  leave(
+    conversationId(ref),
+    'notices',
+    linesOf(await withWorker((ask) => ask('turnEnded', ref, { ...state, isShownLate: true }))),
+  )
 }
 
 /** Lets the next prompt have the resume capsule. */
@@ -71,6 +73,6 @@ export const noteCompaction = (ref: SessionRef): undefined => void leave(convers
 /** SessionStart, after the host's own compaction. */
 export async function onCompacted(ref: SessionRef, request: RepairRequest): Promise<HookOutput> {
   noteCompaction(ref)
-  const { text, notice } = await withService((service) => service.repair(ref, request))
+  const { text, notice } = await withWorker((ask) => ask('repair', ref, request))
   return outputOf('SessionStart', notice, text)
 }

@@ -13,9 +13,12 @@ export function workerMethods() {
     hear: service.hear.bind(service),
     prompt: service.prompt.bind(service),
     compactNow: service.compactNow.bind(service),
+    compactAsAsked: service.compactAsAsked.bind(service),
     compact: service.compact.bind(service),
     steer: service.steer.bind(service),
     repair: service.repair.bind(service),
+    observerRequest: service.observerRequest.bind(service),
+    observerReply: service.observerReply.bind(service),
     tool: (ref: SessionRef, name: string, args: unknown): Promise<ToolResult> =>
       service
         .withConversation(ref, (store, id) => callTool(store, id, name, args))

@@ -1,5 +1,6 @@
 import { compactConversation } from '../../core/compaction/compact-conversation.js'
 import type { Receipt } from '../../core/compaction/receipt.js'
+import { humanControls } from '../../core/conversation/control.js'
 import { plainText } from '../../core/conversation/conversation.js'
 import { InputError } from '../../core/input-error.js'
 import { digestOf } from '../../store/digest.js'
@@ -13,6 +14,8 @@ export interface HostBriefing {
   /** The user's last message, where the agent has not begun on it. The briefing says that it follows. */
   unanswered?: string
   receipt: Receipt
+  /** The entries that hold a rule in force or a pin. */
+  ruleRefs: ReadonlySet<number>
 }
 
 export interface BriefingRequest {
@@ -20,8 +23,8 @@ export interface BriefingRequest {
   contextTokens: number
   window?: number
   focus?: string
-  /** Puts it on record as the conversation's compaction. */
-  isRecorded: boolean
+  /** Given where it is to go on record as the conversation's compaction. */
+  trigger?: 'auto' | 'manual'
 }
 
 /** Where the host names no window, the budget may still grow to half of the smallest usual one. */
@@ -29,7 +32,7 @@ const ASSUMED_WINDOW = 128_000
 
 /** A checked briefing from a session's stored originals. Throws an `InputError` with the reason of a refusal. */
 export async function briefingFor(store: Store, id: string, request: BriefingRequest): Promise<HostBriefing> {
-  const { contextTokens, focus, isRecorded } = request
+  const { contextTokens, focus, trigger } = request
   const { budget, window = request.window ?? ASSUMED_WINDOW } = readSettings()
   const options = settingsOf({ budget, window, focus: focus || undefined })
   for (;;) {
@@ -41,10 +44,12 @@ export async function briefingFor(store: Store, id: string, request: BriefingReq
     if (result.status === 'unchanged') result = compactConversation(conversation, { ...settings, isForced: true })
     if (result.receipt.refusal) throw new InputError(result.receipt.refusal.reason)
     const { messages } = result
-    const receipt = { ...result.receipt, controlsDigest: digestOf(JSON.stringify(controls)) }
-    if (isRecorded && !(await store.addCompaction(id, { length: info.length, messages, receipt }, revision))) continue
+    const receipt = { ...result.receipt, controlsDigest: digestOf(JSON.stringify(humanControls(controls))) }
+    const compaction = { length: info.length, messages, receipt, trigger, originals: conversation.messages.length }
+    if (trigger && !(await store.addCompaction(id, compaction, revision))) continue
     const { dialect } = conversation
     const unanswered = plainText(dialect, messages.slice(1)) || undefined
-    return { briefing: dialect.text(messages[0]), unanswered, receipt }
+    const ruleRefs = new Set(result.ledger.items.flatMap(({ state, refs }) => (state === 'active' ? refs : [])))
+    return { briefing: dialect.text(messages[0]), unanswered, receipt, ruleRefs }
   }
 }

@@ -8,7 +8,7 @@ import { LiveFold } from '../ingest/live-fold.js'
 import { sessionFeed } from '../ingest/opencode-database.js'
 import { publish } from '../ingest/publish.js'
 import { endsNear } from './ends-near.js'
-import type { Awaited, Usage } from './requests.js'
+import type { Moment, Usage } from './requests.js'
 import type { SessionRef } from './session-ref.js'
 
 const NOT_STORED = {
@@ -37,9 +37,10 @@ export class FollowedSession {
   }
 
   /** Stores what the transcript has gained, and waits a while for what is awaited. Otherwise it says what is wrong. */
-  async ingest(awaited: Awaited = {}): Promise<Stored | keyof typeof NOT_STORED> {
+  async ingest({ awaited = {}, window }: Moment): Promise<Stored | keyof typeof NOT_STORED> {
     const { transcript } = this.ref
     const { mark, resultOf } = awaited
+    this.#ingester.window = window || this.#ingester.window
     for (const deadline = Date.now() + FLUSH_PATIENCE_MS; ; await sleep(FLUSH_POLL_MS)) {
       // Asked first, since the first reading of a long transcript may outlast the patience.
       const isLastTry = Date.now() > deadline
@@ -52,8 +53,8 @@ export class FollowedSession {
     }
   }
 
-  async require(awaited?: Awaited): Promise<Stored> {
-    const stored = await this.ingest(awaited)
+  async require(moment: Moment): Promise<Stored> {
+    const stored = await this.ingest(moment)
     if (typeof stored === 'string') throw new InputError(NOT_STORED[stored])
     return stored
   }

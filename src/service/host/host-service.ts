@@ -2,6 +2,7 @@ import type { Store } from '../../store/store.js'
 import { openUserStore } from '../manage.js'
 import { hearPrompt, takeRequest } from '../now/mailbox.js'
 import { type NowRequest, requestIn } from '../now/prose.js'
+import type { Answer, ObserverRequest } from '../observer/index.js'
 import { capsuleFor } from './capsule-for.js'
 import { HostSession } from './host-session.js'
 import * as say from './notices.js'
@@ -98,8 +99,20 @@ export class HostService {
     }))
   }
 
+  /** A failure here is told by `sync`, which meets it too. */
+  observerRequest(ref: SessionRef, model: string, moment?: Moment): Promise<ObserverRequest | undefined> {
+    return this.#inTurn(ref, (session) => session.observerRequest(model, moment)).catch(() => undefined)
+  }
+
+  observerReply(ref: SessionRef, ticket: string, answer: Answer): Promise<TurnReply> {
+    return this.#inTurn(ref, (session) => session.observerReply(ticket, answer)).catch((error) => ({
+      notices: this.#report(error),
+    }))
+  }
+
   async close(): Promise<void> {
     await this.#last
+    for (const session of this.#sessions.values()) await session.close()
     await this.#store?.close()
   }
 
@@ -121,7 +134,10 @@ export class HostService {
     const session = this.#sessions.get(key) ?? new HostSession(this.#store, ref)
     this.#sessions.delete(key)
     this.#sessions.set(key, session)
-    for (const oldest of [...this.#sessions.keys()].slice(0, -SESSIONS_KEPT)) this.#sessions.delete(oldest)
+    for (const [oldKey, old] of [...this.#sessions].slice(0, -SESSIONS_KEPT)) {
+      this.#sessions.delete(oldKey)
+      await old.close()
+    }
     return session
   }
 

@@ -15,8 +15,12 @@ function keptBy({ kinds }: Receipt): string {
   return kept.length > 0 ? `, with ${kept.join(', ')}` : ''
 }
 
-export const replacedNotice = (receipt: Receipt, milliseconds: number): string =>
-  `Threadkeep compacted ${figure(receipt.tokensBefore)} tokens to ${figure(receipt.tokensAfter)} in ${figure(Math.ceil(milliseconds))} ms${keptBy(receipt)}.`
+export function replacedNotice(receipt: Receipt, milliseconds: number): string {
+  const { tokensBefore: before, tokensAfter: after } = receipt
+  const sizes = after < before ? `${figure(before)} tokens to` : 'a conversation that was already short to'
+  const unit = after < before ? '' : ' tokens'
+  return `Threadkeep compacted ${sizes} ${figure(after)}${unit} in ${figure(Math.ceil(milliseconds))} ms${keptBy(receipt)}.`
+}
 
 export const addedNotice = (receipt: Receipt): string =>
   `Threadkeep added a briefing of ${figure(receipt.tokensAfter)} tokens to the summary${keptBy(receipt)}.`

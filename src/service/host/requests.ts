@@ -40,7 +40,7 @@ export type CompactReply =
   /** Let the host compact in its own way. */
   | { status: 'native'; notice: string }
 
-export interface RepairRequest extends Moment {
+export interface RepairRequest extends CompactRequest {
   /** The host's summary. Where it cannot be read, leave it out, and the whole briefing is given. */
   summary?: string
   /** The most characters that the host lets a hook add. */
@@ -63,6 +63,8 @@ export interface HostState extends Moment {
 
 export interface TurnEnd extends HostState {
   lastReply?: string
+  /** The notices will be shown only with the user's next message, so that cannot be a yes to them. */
+  isShownLate?: boolean
 }
 
 export interface TurnReply {

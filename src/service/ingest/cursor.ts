@@ -12,6 +12,8 @@ export interface Cursor {
   /** As the host reported them. */
   contextTokens?: number
   window?: number
+  /** The running host gave the window, and knows better than its transcript. */
+  isWindowGiven?: true
 }
 
 export const parseCursor = (text: string | undefined): Cursor => fields(parseJson(text ?? ''))

@@ -22,6 +22,8 @@ export type Ingested = Stored | { status: 'empty' | 'subagent' | 'forgotten' }
 
 /** Keeps the store in step with one transcript. Calls of `sync` must not overlap; one that throws can be made again. */
 export class Ingester {
+  /** What the running host says that its window is. It is saved for every other reader. */
+  window: number | undefined
   readonly #records: LogRecord[] = []
   readonly #digests: string[] = []
   #skipped: Reading['skipped'] = []
@@ -113,7 +115,9 @@ export class Ingester {
     const before = path.cursor.mark
     const isNews = ({ offset = Infinity }) => offset >= (before?.offset ?? 0) || this.feed.changeSince(before) === 'cut'
     const skipped = this.#skipped.filter(isNews)
-    const cursor = { stamp, mark, anchor, model, contextTokens: about.contextTokens, window: about.window }
+    const given = this.window ?? (path.cursor.isWindowGiven && path.cursor.window)
+    const window = given ? { window: given, isWindowGiven: true as const } : { window: about.window }
+    const cursor = { stamp, mark, anchor, model, contextTokens: about.contextTokens, ...window }
     const added = this.#records.slice(from)
     const described = describe(reading, added, path.info)
     if (described.folder !== path.info.folder || described.title !== path.info.title)

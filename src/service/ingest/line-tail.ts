@@ -32,6 +32,11 @@ export class LineTail {
 
   constructor(private readonly file: string) {}
 
+  /** How many bytes have been read. */
+  get offset(): number {
+    return this.#offset
+  }
+
   /** Whether the file changed other than at its end, so that it has to be read from the start. */
   isRewritten(): boolean {
     if (!this.#seen || !this.mark) return false
@@ -50,7 +55,8 @@ export class LineTail {
     for await (const chunk of chunks) {
       let start = 0
       for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, start) + 1) {
-        const line = Buffer.concat([...unfinished, chunk.subarray(start, end)])
+        const rest = chunk.subarray(start, end)
+        const line = unfinished.length === 0 ? rest : Buffer.concat([...unfinished, rest])
         const reason = this.#parse(line, take)
         if (reason) skipped.push({ line: this.#line, reason, offset: this.#offset })
         this.#offset += line.length

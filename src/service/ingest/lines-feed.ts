@@ -24,6 +24,10 @@ export class LinesFeed implements Feed {
     return this.#skipped.length === 0 && this.#early.every(({ type, role }) => type !== undefined && role === undefined)
   }
 
+  get bytesRead(): number {
+    return this.#tail.offset
+  }
+
   stamp(): string {
     return fileStamp(this.source)
   }

@@ -1,5 +1,7 @@
+import { signed } from '../../../service/host/notices.js'
 import { compactionAskedIn, isPlainYes } from '../../../service/now/prose.js'
 import type { Engine, Next, PromptEvent } from './engine.js'
+import { observe } from './observer.js'
 import {
   act,
   heard,
@@ -37,13 +39,15 @@ export async function onPrompt($: Engine, e: PromptEvent, next: Next<'prompt.sub
 export async function onCompactNow($: Engine, { args }: { args: string }): Promise<unknown> {
   const { notices, shouldCompact } = await worker($)('compactNow', await sessionOf($), args, await stateOf($))
   if (shouldCompact) startCompaction($)
-  return { text: notices.join('\n'), isTextDisplayOnly: true }
+  // The host puts the plugin's name in front.
+  return { text: notices.join('\n').replace(signed(''), ''), isTextDisplayOnly: true }
 }
 
 export async function afterTurn($: Engine, lastReply: string): Promise<void> {
   const [session, awaited] = await Promise.all([sessionOf($), lastRowWritten($)])
   await measureWindow($)
   act($, await worker($)('turnEnded', session, { ...(await stateOf($)), awaited, lastReply }))
+  inBackground($, observe($))
 }
 
 export async function sync($: Engine): Promise<void> {
@@ -56,7 +60,10 @@ export async function tick($: Engine): Promise<void> {
   isTicking = true
   try {
     if (!heard.isMidTurn) act($, await worker($)('poll', await sessionOf($), await stateOf($)))
-    else if (++ticks % TICKS_BETWEEN_SYNCS === 0) await sync($)
+    else if (++ticks % TICKS_BETWEEN_SYNCS === 0) {
+      await sync($)
+      inBackground($, observe($))
+    }
   } finally {
     isTicking = false
   }
