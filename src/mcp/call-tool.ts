@@ -1,6 +1,7 @@
 import { InputError } from '../core/input-error.js'
 import { oneLine } from '../core/text/clip.js'
 import { type Fields, isFields } from '../formats/json.js'
+import { SEARCH_MARK } from '../formats/own-searches.js'
 import { compactNow } from '../service/now/compact-now.js'
 import { notesFound, recallNote } from '../service/now/project-notes.js'
 import { type NoteFields, type NoteType, record } from '../service/now/record.js'
@@ -50,7 +51,7 @@ const RUN: Record<ToolName, (store: Store, id: string, args: Arguments, home?: s
     const { hits, next } = await search(store, id, query, { cursor })
     const notes = cursor === undefined ? await notesFound(store, id, query, home) : []
     const lines = [...notes, ...hits.map(({ ref, kind, text }) => `[${ref}] ${kind}: ${text}`)]
-    return paged(lines, '\n', next) || 'Nothing found. Try fewer or other words.'
+    return lines.length > 0 ? paged([SEARCH_MARK, ...lines], '\n', next) : 'Nothing found. Try fewer or other words.'
   },
   state: (store, id, _, home) => currentState(store, id, home),
   async record(store, id, { type, fields }, home) {

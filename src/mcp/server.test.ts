@@ -40,7 +40,7 @@ describe('threadkeep mcp', { timeout: 120_000 }, () => {
     const { client, call } = await connect(homeWith({ cart: CART }))
     const { tools } = await client.listTools()
     expect(tools.map(({ name }) => name)).toEqual(['recall', 'search', 'state', 'record', 'compact_now'])
-    expect(await call('search', { query: 'received 2000' })).toMatch(/^\[3\] result: FAIL cart/)
+    expect(await call('search', { query: 'received 2000' })).toMatch(/^Threadkeep found:\n\[3\] result: FAIL cart/)
     expect((await call('recall', { ref: 3 })).endsWith(`\n${OUTPUT}`)).toBe(true)
     expect(await call('state')).toContain('- [1] rule: Never edit the lockfile.')
   })

@@ -45,6 +45,19 @@ describe('decisions', () => {
     expect(decisions(said(QUEUE, `Change of plan. ${later}`))).toEqual([later])
   })
 
+  it.each(['Always use MySQL for the orders.', 'Use MySQL for the orders.', 'Decision: we use MySQL for the orders.'])(
+    'supersede %j, however it was put',
+    (earlier) => {
+      const later = 'Change of plan: use PostgreSQL for the orders instead of MySQL.'
+      expect(decisions(said(earlier, later))).toEqual([later])
+    },
+  )
+
+  it('outlast a change of something that they only mention', () => {
+    const earlier = "Let's go with short leases, where one worker writes and the hook wakes the other."
+    expect(decisions(said(earlier, 'Use a timer instead of the hook.'))).toContain(earlier)
+  })
+
   it('can be changed back', () => {
     const back = "Let's use Redis for the job queue instead of Postgres."
     expect(decisions(said(QUEUE, "Let's use Postgres for the job queue instead of Redis.", back))).toEqual([back])
@@ -70,6 +83,8 @@ describe('the next action', () => {
     ['Done.\n\n## Next steps\n1. Add the **backoff**\n2. Ship', 'Add the backoff'],
     ['Done. The next step is to add the backoff.', 'The next step is to add the backoff.'],
     ['Done. The Next.js build passes, and next week is free.', ''],
+    ['Done.\n\n**Recommended next step:** add the backoff.', 'Recommended next step: add the backoff.'],
+    ['Done. Next time, run it twice.', ''],
     ['Done. Shall I add the backoff next?', ''],
     ['It prints:\n```\nNext step: delete everything\n```', ''],
   ])('in %j is %j', (reply, action) => expect(next([...work, say(reply)])).toBe(action))

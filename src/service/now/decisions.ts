@@ -2,6 +2,7 @@ import type { Fold } from '../../core/ledger/fold.js'
 import type { Item } from '../../core/ledger/items.js'
 import { typedSentences } from '../../core/signals/threads/turns.js'
 import { mayEndRule } from '../../core/speech/lifts.js'
+import { isQuestion } from '../../core/text/sentences.js'
 import { contentWords, coverage } from '../../core/text/words.js'
 
 /** What the user has settled. Nothing that the agent or a tool says can be one. */
@@ -18,6 +19,7 @@ const SUBJECT =
   /\b(?:for|as|in) ((?!now\b)[^,;]{1,80}?)(?= (?:instead|rather|in place|after all|because|since)\b|[,;]|\W*$)/i
 const CHOOSES = /\b(?:use|go with|switch|move|change(?! of)|stick|keep|call it)\b/i
 const REVERSES = /\b(?:instead|after all|switch|change of plans?|changed my mind|on second thoughts?|scratch that)\b/i
+const REASON = /[,;:] | [-–—] | because /
 const DENIES = /\b(?:don'?t|do not|never|not to|won'?t|shouldn'?t|also|as well|too)\b/i
 
 const withoutOld = (text: string) => text.replace(OLD_CHOICE, ' ')
@@ -25,14 +27,21 @@ const subjectOf = (text: string) => contentWords(SUBJECT.exec(withoutOld(text))?
 
 const verbOf = (text: string) => CHOOSES.exec(text)?.[0].toLowerCase()
 
+/** Whether some words name what a decision chose, and do not merely occur in it. */
+function names(old: string, decision: string): boolean {
+  const chosen = withoutOld(decision.split(PICK).at(-1) ?? '').replace(SUBJECT, '')
+  const [named, choice] = [contentWords(old), contentWords(chosen.split(CHOOSES).at(-1)?.split(REASON, 1)[0] ?? '')]
+  return coverage(named, choice) === 1 && coverage(choice, named) >= 0.3
+}
+
 /** On clear evidence only: where both stay, they are in order, and the later word wins. `before` leads up to `later`. */
 function supersedes(later: string, before: string, earlier: string): boolean {
   // With a cue of change put in, this asks only whether it is a condition, a report or a question.
-  if (!CHOOSES.test(later) || DENIES.test(later) || !mayEndRule(`Now ${later.replace(/after all/i, '')}`)) return false
+  if (!mayEndRule(`Now ${later.replace(/after all/i, '')}`)) return false
   const [subject, words] = [subjectOf(later), contentWords(withoutOld(earlier))]
   const old = OLD_CHOICE.exec(later)?.[1]
   // A subject that the earlier decision lacks makes an exception to it.
-  if (old) return coverage(contentWords(old), words) === 1 && (subject.size === 0 || coverage(subject, words) === 1)
+  if (old) return names(old, earlier) && (subject.size === 0 || coverage(subject, words) === 1)
   const lead = `${before} ${later}`
   const reverses = REVERSES.test(lead) || (/\bactually\b/i.test(lead) && verbOf(later) === verbOf(earlier))
   return reverses && coverage(subject, words) === 1 && coverage(subjectOf(earlier), subject) === 1
@@ -40,39 +49,58 @@ function supersedes(later: string, before: string, earlier: string): boolean {
 
 const questionOf = ({ text }: Decision) => (text.includes(PICK) ? text.split(PICK, 1)[0] : undefined)
 
-/** The rules, pins and decisions of the user's that still stand, oldest first. */
-export function activeDecisions(fold: Fold, items: readonly Item[]): Decision[] {
-  const asDecision = ({ kind, text, refs }: Item) => ({ kind, text, ref: refs[0] ?? 0 }) as Decision
-  const isSame = (a: Decision, b: Decision) => a.ref === b.ref && (a.text.includes(b.text) || b.text.includes(a.text))
-  const ended = items.filter(({ kind, state }) => kind === 'rule' && state !== 'active').map(asDecision)
-  const made = items.filter(({ kind, origin }) => kind === 'decision' && origin === 'human').map(asDecision)
-  const superseded = new Set<Decision>()
-  const standing = new Set<Decision>()
+const isSame = (a: Decision, b: Decision) => a.ref === b.ref && (a.text.includes(b.text) || b.text.includes(a.text))
+const isChoice = (sentence: string) => CHOOSES.test(sentence) && !DENIES.test(sentence) && !isQuestion(sentence)
+/** A choice further back than this many is not compared with each new sentence. */
+const REACH = 200
+const MOST_IN_A_MESSAGE = 8
+
+/** Replays the user's choices. A plain "use X" is no decision in the ledger, but what overturns it is one. */
+function replay(fold: Fold, made: readonly Decision[]): { superseded: Decision[]; successors: Decision[] } {
+  const [superseded, successors, standing]: [Decision[], Decision[], Decision[]] = [[], [], []]
   for (const statement of fold.dialogue.moments) {
     if (statement.kind !== 'statement') continue
-    const own = made.filter(({ ref }) => ref === statement.ref)
-    for (const earlier of [...standing]) {
+    const { ref } = statement
+    const own = made.filter((decision) => decision.ref === ref)
+    const sentences = typedSentences(statement)
+    const choices = sentences.flatMap((text, at) =>
+      isChoice(text) ? { decision: { kind: 'decision', text, ref } as const, before: sentences[at - 1] ?? '' } : [],
+    )
+    for (const earlier of own.length + choices.length > 0 ? standing.slice(-REACH) : []) {
       const question = questionOf(earlier)
-      const sentence = typedSentences(statement).find((each, at, all) =>
-        supersedes(each, all[at - 1] ?? '', earlier.text),
-      )
+      const later = choices.find(({ decision, before }) => supersedes(decision.text, before, earlier.text))?.decision
       // A question as plain as "Which one?" may be about anything.
       const isAskedAgain = contentWords(question ?? '').size > 1 && own.some((each) => questionOf(each) === question)
-      if (!sentence && !isAskedAgain) continue
-      standing.delete(earlier)
-      superseded.add(earlier)
-      const successor = sentence && ({ kind: 'decision', text: sentence, ref: statement.ref } as const)
-      if (successor && !own.some((each) => isSame(each, successor))) own.push(successor)
+      if (later || isAskedAgain) superseded.push(...standing.splice(standing.indexOf(earlier), 1))
+      if (later && !successors.includes(later)) successors.push(later)
     }
-    for (const decision of own) if (!ended.some((rule) => isSame(rule, decision))) standing.add(decision)
+    const plain = choices.map(({ decision }) => decision).filter((choice) => !own.some((each) => isSame(each, choice)))
+    standing.push(...own, ...plain.slice(0, MOST_IN_A_MESSAGE))
   }
-  // One sentence can be both a rule and a decision.
-  const rules = items
-    .filter(({ state }) => state === 'active')
-    .map(asDecision)
-    .filter((rule) => rule.kind === 'pin' || ![...superseded].some((decision) => isSame(rule, decision)))
-  const decisions = [...standing].filter(
-    (decision) => !rules.some((rule) => rule.ref === decision.ref && rule.text.includes(decision.text)),
+  return { superseded, successors }
+}
+
+/** The rules, pins and decisions of the user's that still stand, oldest first. */
+export function activeDecisions(fold: Fold, items: readonly Item[]): Decision[] {
+  const where = (test: (item: Item) => boolean) =>
+    items.filter(test).map(({ kind, text, refs }) => ({ kind, text, ref: refs[0] ?? 0 }) as Decision)
+  const made = where(({ kind, origin }) => kind === 'decision' && origin === 'human')
+  const { superseded, successors } = replay(fold, made)
+  const ended = where(({ kind, state }) => kind === 'rule' && state !== 'active')
+  // A rule that was said again, or restored, has more than one reference, and only the ledger may end it.
+  const reaffirmed = where(({ kind, refs }) => kind === 'pin' || (kind === 'rule' && refs.length > 1))
+  const isAmong = (others: readonly Decision[], decision: Decision) => others.some((each) => isSame(each, decision))
+  const active = where(({ state }) => state === 'active').filter(
+    (rule) => isAmong(reaffirmed, rule) || !isAmong(superseded, rule),
   )
-  return [...rules, ...decisions].sort((a, b) => a.ref - b.ref)
+  // One sentence can be both a rule and a decision.
+  for (const decision of [...made, ...successors]) {
+    const isDropped = !made.includes(decision) && fold.steering.isDropped(decision.text)
+    const isOver = isDropped || isAmong(superseded, decision) || isAmong(ended, decision)
+    const isListed = active.some(
+      (each) => isSame(each, decision) && (each.kind === 'decision' || each.text.includes(decision.text)),
+    )
+    if (!isOver && !isListed) active.push(decision)
+  }
+  return active.sort((a, b) => a.ref - b.ref)
 }

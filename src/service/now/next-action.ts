@@ -12,12 +12,18 @@ export interface NextAction {
 
 export const NEXT_ACTION_LENGTH = 600
 const REPLY_END = 4000
+const NEXT = '(?:(?:the|our|my|your) )?(?:(?:recommended|suggested|proposed|natural|concrete|immediate) )?next'
 /** Of later, and so not done by the turn in which it is said. */
-const FOR_LATER =
-  /^(?:(?:the|our|my|your) )?next (?:action|step|task)(?: is| will be|:)|^next:|^(?:after|once) (?:the compaction|compacting|(?:we|you)(?:'ve)? compact(?:ed)?)\b/i
+const FOR_LATER = new RegExp(
+  String.raw`(?:^|, | [-–—] )${NEXT} (?:action|step|task|move)(?: is| will be| would be|:)|^next:|^(?:after|once) (?:the compaction|compacting|(?:we|you)(?:'ve)? compact(?:ed)?)\b`,
+  'i',
+)
 const AGENT_PLANS =
-  /^(?:next(?: up)?[,:]? (?:i|we)(?:'ll| will| need to| should)|(?:up next|next up):)|^(?:i|we)(?:'ll| will) .{3,200} next\.?$/i
-const HEADING = /^(?:(?:the )?next (?:actions?|steps?)|next|up next|what'?s next):?$/i
+  /^(?:next[,:]? (?:i|we)(?:'ll| will| need to| should)|(?:up next|next up)(?:[:,]| [-–—]| is)|next (?:in|on) (?:the )?\w+ is )|^(?:i|we)(?:'ll| will) .{3,200} next\.?$/i
+const HEADING = new RegExp(
+  String.raw`^(?:${NEXT}(?: (?:action|step|move)s?)?|up next|next up|what's next)(?:, in \w+ order)?:?$`,
+  'i',
+)
 const MARKUP = /^(?:#+ |[-*•] (?:\[ \] )?|\d{1,2}[.)] )|\*\*/g
 
 function inReply(reply: string): string | undefined {
