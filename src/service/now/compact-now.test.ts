@@ -155,6 +155,15 @@ describe('the pressure warning', () => {
   })
 })
 
+it('takes no yes for a question that the user has yet to see', async () => {
+  const { now, hear, store, id, data, writeBoard } = await session()
+  expect(await pressureWarning(store, id, { ...FULL, isShownLate: true }, data)).toContain('Say "compact now"')
+  expect(hear('yes')).toBeUndefined()
+  writeBoard({ T1: 'queued' })
+  expect((await now({ force: true }, { isShownLate: true })).message).toContain('run /compact-now --yes --force.')
+  expect(hear('yes')).toBeUndefined()
+})
+
 describe('the vault', () => {
   it('keeps any text as text, without secrets, and finds it', async () => {
     const { id, data } = await session()

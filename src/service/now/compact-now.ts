@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { InputError } from '../../core/input-error.js'
+import type { Fold } from '../../core/ledger/fold.js'
 import { clip, figure, plural } from '../../core/text/clip.js'
 import type { ConversationInfo, Store } from '../../store/store.js'
 import { readSettings } from '../settings.js'
@@ -87,10 +88,7 @@ export async function compactNow(
   const confirmed = new Set(request.confirmed)
   if (!request.yes && !inTheWay.every((key) => confirmed.has(key))) {
     const confirmation = { ...request, confirmed: inTheWay }
-    const takesBareYes = !awaitsAnswer(folded.fold.dialogue.standing().reply?.text ?? '')
-    if (!host.isElsewhere) post(id, 'offer', { request: confirmation, takesBareYes }, home)
-    const answer = takesBareYes ? 'yes' : 'yes, compact'
-    const question = host.isElsewhere ? [] : [`Compact all the same? Answer "${answer}", or run /compact-now --yes.`]
+    const question = host.isElsewhere ? [] : [askToConfirm(id, confirmation, folded.fold, host, home)]
     return { ...result('needs-confirmation', ...workLines(work), ...question), confirmation }
   }
 
@@ -105,6 +103,14 @@ export async function compactNow(
     plural(state.pending_approvals.length, 'pending approval'),
   ]
   return { ...result('ready', `Saved a note and a snapshot: ${counts.join(', ')}.`), ...paths }
+}
+
+/** Returns the question, and notes what an answer to it would confirm. */
+function askToConfirm(id: string, request: NowRequest, fold: Fold, host: HostState, home?: string): string {
+  if (host.isShownLate) return `To compact all the same, run /compact-now --yes${request.force ? ' --force' : ''}.`
+  const takesBareYes = !awaitsAnswer(fold.dialogue.standing().reply?.text ?? '')
+  post(id, 'offer', { request, takesBareYes }, home)
+  return `Compact all the same? Answer "${takesBareYes ? 'yes' : 'yes, compact'}", or run /compact-now --yes.`
 }
 
 function workLines(work: WorkInFlight): string[] {

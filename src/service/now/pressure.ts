@@ -11,6 +11,8 @@ import { loadConversation } from '../stored.js'
 export interface HostUsage {
   contextTokens?: number
   window?: number
+  /** What is said now is shown only with the user's next message, which therefore cannot be an answer to it. */
+  isShownLate?: boolean
 }
 
 export interface Pressure {

@@ -26,12 +26,12 @@ export async function pressureWarning(
   if (!isNews && lastReply === undefined) return undefined
   const reply = lastReply ?? (await storedReply(store, id))
   // Where the agent has asked something else, a yes is the answer to that.
-  const takesYes = offersCompaction(reply) || (isNews && !awaitsAnswer(reply))
+  const takesYes = offersCompaction(reply) || (isNews && !usage.isShownLate && !awaitsAnswer(reply))
   if (takesYes) post(id, 'offer', { request: {}, takesBareYes: true }, home)
   if (!isNews) return undefined
   privateFolder(compactionFolder(home))
   writeFileSync(mark, '', { mode: PRIVATE_FILE })
-  return `${describePressure(pressure)} ${takesYes ? 'Compact now? Answer "yes".' : 'Say "compact now" when it suits you.'}`
+  return `${describePressure(pressure)} ${takesYes && !usage.isShownLate ? 'Compact now? Answer "yes".' : 'Say "compact now" when it suits you.'}`
 }
 
 /** Whether a yes after this reply may be meant for the agent. */
