@@ -8,6 +8,7 @@ import { cutsInStore } from '../../service/keeper/cuts-in-store.js'
 import { Keeper, type Policy } from '../../service/keeper/index.js'
 import type { Store } from '../../store/store.js'
 import { type Door, isLoopbackHost } from './admission.js'
+import { BodyParser } from './body-parser.js'
 import { forward } from './forward.js'
 import { Journal } from './journal.js'
 import { UpstreamClient } from './upstream-client.js'
@@ -51,6 +52,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     upstreams,
     isLoopback: isLoopbackHost(name),
     tenantOfKey: options.tenantOfKey,
+    parser: new BodyParser(),
     keeper: new Keeper(options.policy, options.isStoring ? cutsInStore(store) : undefined),
     client: new UpstreamClient(),
     journal: new Journal(options.log, options.metrics),

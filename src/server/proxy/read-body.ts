@@ -27,11 +27,10 @@ export async function readBody(request: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks, size)
 }
 
-export async function bodyText(bytes: Buffer, encoding = 'identity'): Promise<string> {
+export async function decompressed(bytes: Buffer, encoding = 'identity'): Promise<Buffer> {
+  if (encoding === 'identity') return bytes
   const decode = DECODERS.get(encoding.toLowerCase())
-  const plain =
-    encoding === 'identity' ? bytes : await decode?.(bytes, { maxOutputLength: LARGEST_BODY }).catch(() => undefined)
+  const plain = await decode?.(bytes, { maxOutputLength: LARGEST_BODY }).catch(() => undefined)
   if (!plain) throw new InputError(`The body cannot be decoded as ${encoding}.`)
-  const text = plain.toString()
-  return text.startsWith('\uFEFF') ? text.slice(1) : text
+  return plain
 }

@@ -1,18 +1,19 @@
 import type { IncomingMessage } from 'node:http'
-import { InputError } from '../../core/input-error.js'
 import { MESSAGES_FIELD } from '../../formats/dialects/request-body.js'
-import { isFields, parseJson } from '../../formats/json.js'
-import type { Call, Keeper, KeeperRequest } from '../../service/keeper/index.js'
+import type { ApiFormat } from '../../formats/format-name.js'
+import type { Fields } from '../../formats/json.js'
+import type { Call, Keeper } from '../../service/keeper/index.js'
+import type { BodyParser } from './body-parser.js'
 import type { Journal } from './journal.js'
 import { conversationOf, type ModelRoute } from './model-route.js'
 import { type OpenedReply, openReply } from './open-reply.js'
-import { bodyText, readBody } from './read-body.js'
-import { replaceList } from './replace-list.js'
+import { decompressed, readBody } from './read-body.js'
 import type { Outgoing, UpstreamClient } from './upstream-client.js'
 
 const LONGEST_MODEL_NAME = 200
 
 export interface Keeping {
+  parser: BodyParser
   keeper: Keeper
   client: UpstreamClient
   journal: Journal
@@ -27,7 +28,7 @@ export interface Sent extends OpenedReply {
 
 /** Sends a model request with its history kept within the window, and once more if the provider finds it too long. */
 export async function sendKept(
-  { keeper, client, journal }: Keeping,
+  { parser, keeper, client, journal }: Keeping,
   request: IncomingMessage,
   { format, mayCut, scope }: ModelRoute & { scope: string },
   outgoing: Outgoing,
@@ -36,20 +37,24 @@ export async function sendKept(
   // A compressed reply could not be read as it passes.
   const headers = { ...outgoing.headers, 'accept-encoding': 'identity' }
   const sendAsItCame = async () => openReply(await client.send({ ...outgoing, headers }, bytes))
+  const pass = async () => ({ ...(await sendAsItCame()), headers: { 'x-threadkeep-status': 'passed' } })
 
-  const read = await readHistory(bytes, request, { format, scope }).catch(journal.passedOver)
-  if (!read) return { ...(await sendAsItCame()), headers: { 'x-threadkeep-status': 'passed' } }
-  const { text, history } = read
+  const parsed = await decompressed(bytes, request.headers['content-encoding'])
+    .then((json) => parser.parse(json, MESSAGES_FIELD[format], scope))
+    .catch(journal.passedOver)
+  if (!parsed || isHeldByProvider(format, parsed.body)) return pass()
+  const { body, messages, with: bodyWith } = parsed
+  const history = { format, scope, body, messages, conversation: conversationOf(request.headers) }
 
-  async function send(messages: readonly unknown[]): Promise<OpenedReply> {
-    if (messages === history.messages) return sendAsItCame()
-    const body = Buffer.from(replaceList(text, MESSAGES_FIELD[format], history.messages, messages))
-    return openReply(await client.send({ ...outgoing, headers: { ...headers, 'content-encoding': undefined } }, body))
+  async function send(kept: readonly unknown[]): Promise<OpenedReply> {
+    if (kept === messages) return sendAsItCame()
+    const plain = { ...headers, 'content-encoding': undefined }
+    return openReply(await client.send({ ...outgoing, headers: plain }, bodyWith(kept)))
   }
 
   async function sendCall(call: Call): Promise<Sent> {
-    const model = String(history.body?.model).slice(0, LONGEST_MODEL_NAME)
-    const told = journal.prepared(call, model, call.messages !== history.messages)
+    const model = String(body.model).slice(0, LONGEST_MODEL_NAME)
+    const told = journal.prepared(call, model, call.messages !== messages)
     const opened = await send(call.messages)
     const { reply, reader } = opened
     if (typeof reader.opening !== 'object')
@@ -62,25 +67,13 @@ export async function sendKept(
   }
 
   if (!mayCut) {
-    const messages = await keeper.preview(history).catch(journal.passedOver)
-    return { ...(await send(messages ?? history.messages)), headers: {} }
+    const kept = await keeper.preview(history).catch(journal.passedOver)
+    return { ...(await send(kept ?? messages)), headers: {} }
   }
   const call = await keeper.prepare(history).catch(journal.passedOver)
-  return call ? sendCall(call) : { ...(await sendAsItCame()), headers: { 'x-threadkeep-status': 'passed' } }
+  return call ? sendCall(call) : pass()
 }
 
-/** Undefined where the request does not hold the whole history. */
-async function readHistory(
-  bytes: Buffer,
-  { headers }: IncomingMessage,
-  known: Pick<KeeperRequest, 'format' | 'scope'>,
-) {
-  const text = await bodyText(bytes, headers['content-encoding'])
-  const body = parseJson(text)
-  if (!isFields(body)) throw new InputError('The body is not a JSON object.')
-  const messages = body[MESSAGES_FIELD[known.format]]
-  const isHeldByProvider = known.format === 'openai-responses' && (body.previous_response_id || body.conversation)
-  if (!Array.isArray(messages) || isHeldByProvider) return undefined
-  const history: KeeperRequest = { ...known, messages, body, conversation: conversationOf(headers) }
-  return { text, history }
-}
+/** The request has only the newest messages, and names the rest. */
+const isHeldByProvider = (format: ApiFormat, body: Fields) =>
+  format === 'openai-responses' && Boolean(body.previous_response_id || body.conversation)

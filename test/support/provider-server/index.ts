@@ -127,7 +127,7 @@ export async function startProvider(options: ProviderOptions = {}): Promise<Prov
 
 function parse(raw: Buffer): Json | undefined {
   try {
-    return object(JSON.parse(raw.toString()))
+    return object(JSON.parse(new TextDecoder().decode(raw)))
   } catch {
     return undefined
   }
