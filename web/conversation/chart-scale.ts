@@ -1,5 +1,5 @@
 /** Round values from 0 up to at least `most`, about `count` of them. */
-export function ticksTo(most: number, count = 4): number[] {
+function ticksTo(most: number, count = 4): number[] {
   const rough = Math.max(1, most / count)
   const power = 10 ** Math.floor(Math.log10(rough))
   const step = ([1, 2, 5].find((each) => each * power >= rough) ?? 10) * power
@@ -9,6 +9,13 @@ export function ticksTo(most: number, count = 4): number[] {
 /** The top of the chart. A window far above the line would flatten it, so it is then left out of the picture. */
 export function topOf(peak: number, window: number | undefined): number {
   return window !== undefined && window <= peak * 4 ? Math.max(window, peak) : (ticksTo(peak).at(-1) ?? 1)
+}
+
+/** The values that get a line: round ones, and the window in the place of any that is close to it. */
+export function gridOf(top: number, window: number | undefined): number[] {
+  const ticks = ticksTo(top).filter((tick) => tick <= top)
+  if (window === undefined || window > top) return ticks
+  return [...ticks.filter((tick) => Math.abs(tick - window) > top / 8), window]
 }
 
 /** The index of the value that is closest to `target`. Of equals, the last. */

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { GrowthPoint } from '../../src/service/overview/growth.js'
 import { clock, figure, isTime, percent, plural, short } from '../lib/format.js'
 import type { Fill } from '../parts/gauge.js'
-import { nearest, ticksTo, topOf } from './chart-scale.js'
+import { gridOf, nearest, topOf } from './chart-scale.js'
 
 interface ChartProps extends Fill {
   points: readonly GrowthPoint[]
@@ -11,9 +11,13 @@ interface ChartProps extends Fill {
 
 const HEIGHT = 148
 const MARGIN = { top: 10, right: 10, bottom: 22, left: 40 }
-const LABEL_WIDTH = 150
+const LABEL_WIDTH = 170
 
-const placeOf = ({ time, ref }: GrowthPoint) => (isTime(time) ? clock(time) : `#${ref}`)
+/** Times, unless some are missing or the same. */
+function labelsOf(points: readonly GrowthPoint[]): string[] {
+  const times = points.flatMap(({ time }) => (isTime(time) ? clock(time) : []))
+  return new Set(times).size === points.length ? times : points.map(({ ref }) => `#${Math.max(1, ref)}`)
+}
 
 function captionOf(point: GrowthPoint): string {
   const cut = point.cut === 'host' ? "After the host's summary" : `After summary ${point.cut}`
@@ -44,9 +48,9 @@ export function Chart({ points, window, threshold, onPick }: ChartProps) {
   const line = `M${left},${bottom}${points.map((point) => `L${x(point).toFixed(1)},${y(point.tokens).toFixed(1)}`).join('')}`
   const xs = points.map(x)
   const spans = Math.max(1, Math.floor((right - left) / LABEL_WIDTH))
-  const labelled = new Set(
-    Array.from({ length: spans + 1 }, (_, at) => nearest(xs, left + ((right - left) * at) / spans)),
-  )
+  const even = Array.from({ length: spans + 1 }, (_, at) => left + ((right - left) * at) / spans)
+  const labelled = [...new Set(even.map((place) => nearest(xs, place)))]
+  const labels = labelsOf(labelled.map((index) => points[index] as GrowthPoint))
   const cuts = points.filter(({ cut }) => cut !== undefined)
   const limit =
     window !== undefined && threshold !== undefined && window * threshold <= top ? window * threshold : undefined
@@ -92,16 +96,20 @@ export function Chart({ points, window, threshold, onPick }: ChartProps) {
           <stop offset="0" class="chart-stop" stop-opacity="0.3" />
           <stop offset="1" class="chart-stop" stop-opacity="0.02" />
         </linearGradient>
-        {ticksTo(top)
-          .filter((tick) => tick <= top)
-          .map((tick) => (
-            <g key={tick}>
-              <line class="chart-grid" x1={left} x2={right} y1={y(tick)} y2={y(tick)} />
-              <text x={left - 8} y={y(tick) + 4} text-anchor="end">
-                {short(tick)}
-              </text>
-            </g>
-          ))}
+        {gridOf(top, window).map((tick) => (
+          <g key={tick}>
+            <line
+              class={tick === window ? 'chart-window' : 'chart-grid'}
+              x1={left}
+              x2={right}
+              y1={y(tick)}
+              y2={y(tick)}
+            />
+            <text x={left - 8} y={y(tick) + 4} text-anchor="end">
+              {short(tick)}
+            </text>
+          </g>
+        ))}
         <path d={`${line}V${bottom}Z`} fill="url(#chart-fade)" />
         {limit !== undefined && (
           <g class="chart-limit">
@@ -121,14 +129,14 @@ export function Chart({ points, window, threshold, onPick }: ChartProps) {
             r="4"
           />
         ))}
-        {[...labelled].map((index, at) => (
+        {labelled.map((index, at) => (
           <text
             key={index}
             x={xs[index]}
             y={HEIGHT - 5}
             text-anchor={index === points.length - 1 ? 'end' : at === 0 ? 'start' : 'middle'}
           >
-            {placeOf(points[index] as GrowthPoint)}
+            {labels[at]}
           </text>
         ))}
         {shown && <line class="chart-cursor" x1={x(shown)} x2={x(shown)} y1={MARGIN.top} y2={bottom} />}

@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks'
-import { plural } from '../lib/format.js'
 import { useAction } from '../lib/notices.js'
 import { linkTo } from '../lib/route.js'
 import { Confirm } from '../parts/confirm.js'
-import { Facts } from '../parts/facts.js'
+import { Facts, sizeOf } from '../parts/facts.js'
 import { Icon } from '../parts/icon.js'
 import { Switch } from '../parts/switch.js'
 import { savingOf } from './receipt.js'
@@ -53,7 +52,9 @@ export function Head() {
       </div>
       <div class="buttons">
         {row.channel && <Switch label="Allow auto" isOn={row.channel.autoCompaction} onChange={optIn} />}
-        {row.kind !== 'agent' && (
+        {row.kind === 'agent' ? (
+          <span class="faint">It is compacted in the agent: say “compact now” there.</span>
+        ) : (
           <>
             <button
               type="button"
@@ -81,7 +82,7 @@ export function Head() {
           onClose={() => setDeleting(false)}
         >
           <p>
-            This erases its {plural(row.length, 'message')}, its ledger and its summaries, and cannot be undone.
+            This erases its {sizeOf(row)}, its ledger and its summaries, and cannot be undone.
             {row.kind === 'agent' && " The agent's own transcript stays, and is not read again."}
           </p>
         </Confirm>

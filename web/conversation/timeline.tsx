@@ -1,10 +1,11 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import { notify } from '../lib/notices.js'
 import { Icon } from '../parts/icon.js'
 import { Empty } from '../parts/states.js'
 import { LogPage, PAGE, pageStarts } from './log-page.js'
 import { type Place, useScope } from './scope.js'
 import { SummaryCard } from './summary-card.js'
+import { useScrolling } from './use-scrolling.js'
 
 /** The records on the screen. Without `to`, it grows with the conversation. */
 interface Span {
@@ -12,87 +13,66 @@ interface Span {
   to?: number
 }
 
-const NEAR_THE_END = 40
 const MOST_FOLLOWED = 5 * PAGE
 
 const pageOf = (position: number) => Math.max(0, Math.floor(position / PAGE) * PAGE)
-const selectorOf = (place: Place) =>
-  'ref' in place
-    ? `:scope > [data-ref="${place.ref}"], :scope > [data-result="${place.ref}"]`
-    : `[data-summary="${place.summary}"]`
 
 /** The log, with each summary where it was made. It follows new messages while it is scrolled to the end. */
-export function Timeline({ target }: { target?: Place }) {
+export const Timeline = ({ target }: { target?: Place }) =>
+  useScope().view.row.length === 0 ? (
+    <Empty title="No messages yet">They show here as they arrive.</Empty>
+  ) : (
+    <Log target={target} />
+  )
+
+function Log({ target }: { target?: Place }) {
   const { view, api } = useScope()
   const { length } = view.row
   const latest = { from: pageOf(length - PAGE / 2) }
   const [chosen, setSpan] = useState<Span>(latest)
-  const [isFollowing, setFollowing] = useState(!target)
-  const scroller = useRef<HTMLDivElement>(null)
-  const log = useRef<HTMLDivElement>(null)
-  /** What to scroll to once it has loaded. */
-  const awaited = useRef<Place>(undefined)
   // A branch can make the conversation shorter than where the reader was.
   const span: Span = chosen.from < length ? chosen : latest
   const end = Math.min(span.to ?? length, length)
+  const scrolling = useScrolling({ startsFollowing: !target, reachesEnd: end === length })
+  const { isFollowing } = scrolling
+  const spanOf = (from: number, to: number): Span => ({ from, to: to < length ? to : undefined })
 
-  function settle() {
-    if (!scroller.current || !log.current) return
-    if (!awaited.current)
-      return isFollowing ? scroller.current.scrollTo({ top: scroller.current.scrollHeight }) : undefined
-    const found = log.current.querySelector<HTMLElement>(selectorOf(awaited.current))
-    if (!found || log.current.querySelector(':scope > .loading')) return
-    awaited.current = undefined
-    log.current.querySelector('.target')?.classList.remove('target')
-    found.classList.add('target')
-    if (found instanceof HTMLDetailsElement) found.open = true
-    found.scrollIntoView({ block: found.offsetHeight > scroller.current.clientHeight / 2 ? 'start' : 'center' })
-    found.focus({ preventScroll: true })
+  async function positionOf(place: Place): Promise<number> {
+    if ('ref' in place) return (await api.entry(place)).position
+    return (view.summaries.find(({ number }) => number === place.summary)?.length ?? 1) - 1
   }
-
-  useLayoutEffect(() => {
-    // Not on every change of size: opening a card at the end must not scroll its top away.
-    const observer = new MutationObserver(settle)
-    if (log.current) observer.observe(log.current, { childList: true })
-    return () => observer.disconnect()
-  }, [isFollowing, length > 0])
-  useLayoutEffect(settle, [isFollowing])
 
   useEffect(() => {
     if (!target) return
-    awaited.current = target
-    setFollowing(false)
-    const summary = 'summary' in target && view.summaries.find(({ number }) => number === target.summary)
-    const located =
-      'ref' in target ? api.entry(target) : Promise.resolve({ position: summary ? summary.length - 1 : 0 })
-    located.then(
-      ({ position }) => {
-        if (awaited.current !== target) return
-        const to = pageOf(position + PAGE / 2) + PAGE
-        if (position < span.from || position >= end)
-          setSpan({ from: pageOf(position - PAGE / 2), to: to < length ? to : undefined })
-        else settle()
+    let isWanted = true
+    scrolling.aimAt({ place: target })
+    positionOf(target).then(
+      (position) => {
+        if (!isWanted) return
+        if (span.from <= position && position < end) scrolling.settle()
+        else setSpan(spanOf(pageOf(position - PAGE / 2), pageOf(position + PAGE / 2) + PAGE))
       },
       (error: Error) => {
-        awaited.current = undefined
+        scrolling.aimAt(undefined)
         notify({ text: error.message, isError: true })
       },
     )
+    return () => {
+      isWanted = false
+    }
   }, [target])
 
-  useEffect(() => {
-    if (isFollowing && length - span.from > MOST_FOLLOWED) setSpan({ from: pageOf(length - 2 * PAGE) })
-  }, [length])
+  const isTooLong = isFollowing && length - span.from > MOST_FOLLOWED
+  useEffect(() => void (isTooLong && setSpan(latest)), [isTooLong])
 
-  function onScroll() {
-    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = scroller.current ?? {}
-    if (!awaited.current) setFollowing(end === length && scrollHeight - scrollTop - clientHeight < NEAR_THE_END)
+  function showEarlier() {
+    scrolling.holdFirst()
+    setSpan({ ...span, from: span.from - PAGE })
   }
 
-  function toLatest() {
-    awaited.current = undefined
+  function showLatest() {
     if (end < length) setSpan(latest)
-    setFollowing(true)
+    scrolling.follow()
   }
 
   const summariesAfter = (position: number) =>
@@ -100,33 +80,35 @@ export function Timeline({ target }: { target?: Place }) {
       .filter((summary) => summary.length === position + 1)
       .map((summary) => <SummaryCard key={`summary ${summary.number}`} summary={summary} />)
 
-  if (length === 0) return <Empty title="No messages yet">They show here as they arrive.</Empty>
   return (
     <div class="timeline">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <section ref={scroller} class="timeline-scroller" aria-label="Messages" tabIndex={0} onScroll={onScroll}>
+      <section
+        ref={scrolling.scroller}
+        class="timeline-scroller"
+        aria-label="Messages"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={scrolling.onScroll}
+        onToggleCapture={scrolling.onToggleCapture}
+      >
         {span.from > 0 && (
-          <button type="button" class="button more" onClick={() => setSpan({ ...span, from: span.from - PAGE })}>
+          <button type="button" class="button more" onClick={showEarlier}>
             Earlier messages
           </button>
         )}
-        <div ref={log} class="log">
-          {pageStarts(span.from, end).map((from) => (
+        <div ref={scrolling.log} class="log">
+          {pageStarts(isTooLong ? latest.from : span.from, end).map((from) => (
             <LogPage key={from} from={from} to={Math.min(from + PAGE, end)} after={summariesAfter} />
           ))}
         </div>
         {end < length && (
-          <button
-            type="button"
-            class="button more"
-            onClick={() => setSpan({ ...span, to: end + PAGE < length ? end + PAGE : undefined })}
-          >
+          <button type="button" class="button more" onClick={() => setSpan(spanOf(span.from, end + PAGE))}>
             Later messages
           </button>
         )}
       </section>
       {!isFollowing && (
-        <button type="button" class="button to-latest" onClick={toLatest}>
+        <button type="button" class="button to-latest" onClick={showLatest}>
           <Icon name="down" /> Latest
         </button>
       )}

@@ -18,6 +18,18 @@ export const searchAll = (q: string, cursor?: string) => overview<NamedHits>('se
 export const readSettings = () => request<ServiceSettings>('GET', 'settings')
 export const changeSettings = (change: SettingsChange) => request<ServiceSettings>('PATCH', 'settings', change)
 
+export interface Key {
+  id: string
+  /** Null for an admin's. */
+  tenant: string | null
+  label: string | null
+  created_at: string
+}
+
+export const listKeys = () => request<{ keys: Key[] }>('GET', 'keys')
+export const createKey = (tenant: string) => request<Key & { token: string }>('POST', 'keys', { tenant })
+export const revokeKey = (id: string) => request('DELETE', `keys/${id}`)
+
 export function conversationApi(id: string) {
   const path = `conversations/${encodeURIComponent(id)}`
   const post = <Reply>(name: string, body: object = {}) => request<Reply>('POST', `${path}/${name}`, body)

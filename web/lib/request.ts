@@ -23,7 +23,8 @@ export async function send(method: string, path: string, body?: unknown, signal?
   })
   const { ok, status } = response
   if (ok) return response
-  if ((status === 401 || status === 403) && sent === token.value) signOut({ isRefused: true })
+  // A tenant's key is forbidden everything. Where only a write is, the cause is the page's Origin.
+  if ((status === 401 || (status === 403 && method === 'GET')) && sent === token.value) signOut({ isRefused: true })
   const told = await response.json().catch(() => undefined)
   throw new ApiError(told?.error?.message ?? `The service answered with status ${status}.`, status)
 }

@@ -1,17 +1,17 @@
 import { listConversations } from '../lib/api.js'
 import { useCell } from '../lib/cell.js'
-import { useChanges } from '../lib/events.js'
+import { useAnyChange } from '../lib/events.js'
 import { amendQuery, linkTo, route, useTitle } from '../lib/route.js'
-import { settings, useThreshold } from '../lib/settings.js'
+import { settings } from '../lib/settings.js'
 import { useResource, useSettled } from '../lib/use-resource.js'
-import { Facts } from '../parts/facts.js'
 import { SearchBox } from '../parts/form.js'
-import { Gauge } from '../parts/gauge.js'
 import { Empty, Loaded } from '../parts/states.js'
-import { Ago } from '../parts/time.js'
+import { Rows } from './rows.js'
 import { Welcome } from './welcome.js'
 
 const PAGE = 50
+/** A busy service changes all the time. */
+const REFRESH_MS = 1000
 /** Each view is a kind and an order. */
 const VIEWS = {
   all: { title: 'All, last active first' },
@@ -26,14 +26,11 @@ export function ListPage() {
   const page = Math.max(1, Number.parseInt(pageText ?? '', 10) || 1)
   const { title: _, ...view } = Object.entries(VIEWS).find(([name]) => name === show)?.[1] ?? VIEWS.all
   const query = { ...view, q: useSettled(q).trim(), offset: (page - 1) * PAGE, limit: PAGE }
+  const asked = JSON.stringify(query)
+  const isWhole = !query.q && show === 'all' && page === 1
   // One key, so that the rows stay until the new ones are there.
-  const list = useResource(
-    'list',
-    () => listConversations(query).then((found) => ({ ...found, isWhole: !query.q && show === 'all' && page === 1 })),
-    JSON.stringify(query),
-  )
-  const thresholdOf = useThreshold()
-  useChanges(list.reload)
+  const list = useResource('list', async () => ({ ...(await listConversations(query)), asked, isWhole }), asked)
+  useAnyChange(list.reload, REFRESH_MS)
   useTitle('Conversations')
 
   if (list.data?.isWhole && list.data.rows.length === 0) return <Welcome />
@@ -63,7 +60,7 @@ export function ListPage() {
         </select>
       </div>
       <Loaded from={list}>
-        {({ rows, hasMore }) => (
+        {({ rows, hasMore, asked }) => (
           <>
             {rows.length === 0 ? (
               <div class="card">
@@ -73,20 +70,7 @@ export function ListPage() {
                 </Empty>
               </div>
             ) : (
-              <ul class="card rows" aria-label="Conversations">
-                {rows.map((row) => (
-                  <li key={row.id}>
-                    <a class="row" href={linkTo('conversation', { id: row.id })}>
-                      <div>
-                        <span class="row-name">{row.name}</span>
-                        <Facts row={row} />
-                      </div>
-                      <Gauge contextTokens={row.contextTokens} window={row.window} threshold={thresholdOf(row)} />
-                      <Ago time={row.updatedAt} />
-                    </a>
-                  </li>
-                ))}
-              </ul>
+              <Rows key={asked} rows={rows} most={PAGE} />
             )}
             <nav class="buttons" aria-label="Pages">
               {page > 1 && (

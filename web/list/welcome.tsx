@@ -1,11 +1,24 @@
+const BODY = '{"messages": [{"role": "user", "content": "Always answer in French."}]}'
+
+/** For PowerShell on Windows, and a POSIX shell elsewhere. */
+function firstMessage(): string[] {
+  const url = new URL('api/v1/channels/hello/messages', location.href)
+  return navigator.userAgent.includes('Windows')
+    ? [
+        '$key = threadkeep keys create demo',
+        `Invoke-RestMethod -Method Post ${url} \``,
+        '  -Headers @{ Authorization = "Bearer $key" } -ContentType application/json `',
+        `  -Body '${BODY}'`,
+      ]
+    : [
+        'KEY=$(threadkeep keys create demo)',
+        `curl '${url}' \\`,
+        `  -H "Authorization: Bearer $KEY" -H 'Content-Type: application/json' \\`,
+        `  -d '${BODY}'`,
+      ]
+}
+
 export function Welcome() {
-  const base = new URL('.', location.href).href
-  const firstMessage = [
-    'KEY=$(threadkeep keys create demo)',
-    `curl ${base}api/v1/channels/hello/messages \\`,
-    `  -H "Authorization: Bearer $KEY" -H 'Content-Type: application/json' \\`,
-    `  -d '{"messages": [{"role": "user", "content": "Always answer in French."}]}'`,
-  ]
   return (
     <div class="page slim">
       <section class="card welcome">
@@ -18,7 +31,7 @@ export function Welcome() {
               Post messages to a channel, and read back its context. <a href="openapi.json">The OpenAPI document</a> has
               every route.
             </p>
-            <pre>{firstMessage.join('\n')}</pre>
+            <pre>{firstMessage().join('\n')}</pre>
           </section>
           <section>
             <h2>From a coding agent</h2>

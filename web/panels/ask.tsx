@@ -23,8 +23,8 @@ export function Ask() {
 }
 
 function Answer({ question }: { question: string }) {
-  const { api } = useScope()
-  const answer = useResource(question, () => api.query(question))
+  const { api, view } = useScope()
+  const answer = useResource(question, () => api.query(question), view.revision)
   return (
     <Loaded from={answer}>
       {({ threads, items, deliveries, passages }) => {

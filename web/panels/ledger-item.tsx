@@ -5,9 +5,16 @@ import { RefLinks } from '../conversation/ref-link.js'
 import { useChange, useScope } from '../conversation/scope.js'
 import { capitalised } from '../lib/format.js'
 import { Form } from '../parts/form.js'
+import { Icon } from '../parts/icon.js'
 import { Inline } from '../parts/prose.js'
 
 const DONE = { drop: 'Dropped', lift: 'Lifted', restore: 'Restored', reword: 'Reworded' }
+const HINTS = {
+  reword: 'Put your words in its place',
+  lift: 'The rule held, and holds no longer',
+  drop: 'It is wrong or over: leave it out of every briefing',
+  restore: 'Put it back as it was',
+}
 /** The group's title says as much. */
 const PLAIN_STATES = ['active', 'made', 'rejected', 'changed']
 
@@ -30,6 +37,7 @@ export function LedgerItem({ item }: { item: ShownItem }) {
   const { reload } = useScope()
   const [change] = useChange()
   const [isRewording, setRewording] = useState(false)
+  const [isOpen, setOpen] = useState(false)
   const row = useRef<HTMLLIElement>(null)
   const label = labelOf(item)
 
@@ -42,7 +50,9 @@ export function LedgerItem({ item }: { item: ShownItem }) {
       const undo = () => api.correct({ action: 'restore', id }).finally(reload)
       return { text: `${DONE[correction.action]} ${id}.`, undo: correction.action === 'restore' ? undefined : undo }
     })
-    if (isDone) setRewording(false)
+    if (!isDone) return
+    setRewording(false)
+    setOpen(false)
   }
 
   return (
@@ -62,20 +72,31 @@ export function LedgerItem({ item }: { item: ShownItem }) {
               <Inline text={text} />
               {reason && (
                 <small>
-                  <Inline text={reason} />
+                  ↳ <Inline text={reason} />
                 </small>
               )}
             </span>
             <RefLinks refs={refs} />
+            <button
+              type="button"
+              class="icon-button"
+              aria-label={`Correct ${id}`}
+              title="Correct"
+              aria-expanded={isOpen}
+              disabled={actions.length === 0}
+              onClick={() => setOpen(!isOpen)}
+            >
+              <Icon name="more" />
+            </button>
           </div>
-          {actions.length > 0 && (
-            <div class="item-actions on-hover">
+          {isOpen && (
+            <div class="item-actions">
               {actions.map((action) => (
                 <button
                   key={action}
                   type="button"
-                  class="link"
-                  aria-label={`${capitalised(action)} ${id}`}
+                  class="button"
+                  title={HINTS[action]}
                   onClick={() => (action === 'reword' ? setRewording(true) : correct({ action, id }))}
                 >
                   {capitalised(action)}

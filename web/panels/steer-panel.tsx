@@ -17,7 +17,7 @@ export const SteerPanel = () => (
   <div class="panel">
     <Control
       title="Correct"
-      hint="Add a rule for every later briefing. To reword, lift or drop an item, point at it in the ledger."
+      hint="Add a rule for every later briefing. To reword, lift or drop an item, open its menu in the ledger."
     >
       <Sentence
         label="New rule"

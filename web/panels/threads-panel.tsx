@@ -1,9 +1,9 @@
 import { RefLink, RefLinks } from '../conversation/ref-link.js'
 import { useScope } from '../conversation/scope.js'
 import { capitalised } from '../lib/format.js'
+import { Group } from '../parts/group.js'
 import { Inline } from '../parts/prose.js'
 import { Empty } from '../parts/states.js'
-import { Group } from './group.js'
 
 export function ThreadsPanel() {
   const { threads, wells, trust, lastRef } = useScope().view.state

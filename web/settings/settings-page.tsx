@@ -10,11 +10,18 @@ import { Loaded } from '../parts/states.js'
 import { Switch } from '../parts/switch.js'
 import { BUILT_IN, changesTo, type Draft, draftOf } from './draft.js'
 import { Amount } from './fields.js'
+import { Keys } from './keys.js'
 import { UtilityModel } from './utility-model.js'
 
 export function SettingsPage({ from }: { from: Resource<ServiceSettings> }) {
   useTitle('Settings')
-  return <Loaded from={from}>{(loaded) => <SettingsForm loaded={loaded} />}</Loaded>
+  return (
+    <div class="page slim">
+      <h1>Settings</h1>
+      <Loaded from={from}>{(loaded) => <SettingsForm loaded={loaded} />}</Loaded>
+      <Keys />
+    </div>
+  )
 }
 
 function SettingsForm({ loaded }: { loaded: ServiceSettings }) {
@@ -36,8 +43,7 @@ function SettingsForm({ loaded }: { loaded: ServiceSettings }) {
     })
 
   return (
-    <Form class="page slim" onSubmit={() => setConfirming(true)}>
-      <h1>Settings</h1>
+    <Form class="settings" onSubmit={() => setConfirming(true)}>
       <section class="card setting">
         <header>
           <Switch label="Auto-Compaction" isOn={draft.enabled} onChange={(enabled) => edit({ enabled })} />
@@ -71,7 +77,7 @@ function SettingsForm({ loaded }: { loaded: ServiceSettings }) {
         )}
       </section>
       <UtilityModel draft={draft} edit={edit} />
-      <div class="buttons save-row">
+      <div class="buttons">
         {differences.length > 0 && (
           <button type="button" class="button" onClick={() => setEdits({})}>
             Discard

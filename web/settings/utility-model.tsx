@@ -52,13 +52,19 @@ export function UtilityModel({ draft, edit }: { draft: Draft; edit(changes: Part
       </SettingField>
       {draft.provider !== BUILT_IN && (
         <SettingField label="Model" hint="Its name, as the provider's API takes it.">
-          {(names) => <input type="text" {...names} {...text('model')} required placeholder={example} />}
+          {(names) => <input type="text" {...names} {...text('model')} required placeholder={`Such as ${example}`} />}
         </SettingField>
       )}
       {(draft.provider === 'compatible' || draft.address) && (
         <SettingField label="Base URL" hint="Of Ollama, llama.cpp, vLLM or the like.">
           {(names) => (
-            <input type="url" {...names} {...text('address')} required placeholder="http://127.0.0.1:11434/v1" />
+            <input
+              type="url"
+              {...names}
+              {...text('address')}
+              required
+              placeholder="Such as http://127.0.0.1:11434/v1"
+            />
           )}
         </SettingField>
       )}

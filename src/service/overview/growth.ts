@@ -25,6 +25,8 @@ export interface GrowthPoint {
 }
 
 const MOST_POINTS = 400
+const USUAL_OVERHEAD = 20_000
+const MOST_SCALE = 2
 
 export function sizeOf({ entries, message }: LogRecord, format: string): RecordSize {
   const placed = entries.map((entry) => ({ ...entry, message: 0 }))
@@ -66,15 +68,15 @@ export function growthOf(
     for (let each = standing[next]; each?.length === point.length; each = standing[++next])
       add({ ...point, tokens: each.receipt.tokensAfter, time: each.time, cut: each.number })
   }
-  return thinned(reported === undefined ? points : endingAt(points, reported))
+  return thinned(reported === undefined || points.at(-1)?.tokens === 0 ? points : endingAt(points, reported))
 }
 
-/** A host's count holds a system prompt, tools and reasoning that its log does not. Those are taken to be constant. */
+/** A host's count holds what its log does not: a system prompt and tools, which stay, and reasoning, which grows. */
 function endingAt(points: GrowthPoint[], reported: number): GrowthPoint[] {
-  const estimated = points.at(-1)?.tokens ?? 0
-  const corrected = (tokens: number) =>
-    reported >= estimated ? tokens + reported - estimated : Math.round((tokens * reported) / estimated)
-  return points.map((point) => ({ ...point, tokens: corrected(point.tokens) }))
+  const estimated = points.at(-1)?.tokens ?? 1
+  const grown = Math.max(1, (reported - USUAL_OVERHEAD) / estimated)
+  const scale = Math.min(reported / estimated, grown, MOST_SCALE)
+  return points.map((point) => ({ ...point, tokens: Math.round(reported + (point.tokens - estimated) * scale) }))
 }
 
 /** Keeps both sides of every drop, so that no peak is lost. */
