@@ -3,6 +3,7 @@ import { tokenCount } from './arguments.js'
 import { addProxyOptions, type ProxyFlags } from './proxy-options.js'
 import { databaseOption } from './serve-database.js'
 import { addKeyCommands } from './serve-keys.js'
+import { addMoveCommand } from './serve-move.js'
 
 export interface ServeFlags extends ProxyFlags {
   port: number
@@ -70,4 +71,5 @@ export function addServeCommands(program: Command): void {
     .action(async (flags) => (await import('./serve-run.js')).serve(flags))
   addProxyOptions(serve)
   addKeyCommands(program)
+  addMoveCommand(program)
 }

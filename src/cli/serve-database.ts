@@ -2,8 +2,8 @@ import { Option } from 'commander'
 import type { Store } from '../store/store.js'
 import { withStore } from './open.js'
 
-export const databaseOption = () =>
-  new Option('--database <url>', 'a PostgreSQL URL (default: SQLite in the data folder)').env('THREADKEEP_DATABASE_URL')
+export const databaseOption = (help = 'a PostgreSQL URL (default: SQLite in the data folder)') =>
+  new Option('--database <url>', help).env('THREADKEEP_DATABASE_URL')
 
 /** Runs `action` on the PostgreSQL at a URL, or with none, on the user's store. */
 export async function withDatabase<Result>(

@@ -1,5 +1,6 @@
 import type { MiddlewareHandler } from 'hono'
 import manifest from '../../package.json' with { type: 'json' }
+import { dashboardApi, dashboardPages } from './dashboard/index.js'
 import { failure, respondToError } from './errors.js'
 import { checkAddress } from './guards/address.js'
 import { requireRole } from './guards/auth.js'
@@ -54,6 +55,8 @@ export function createApp(service: Service): Router {
   const admin = apiFor(service, conversationScope(service))
   addSettingRoutes(admin, service)
   addKeyRoutes(admin, service)
+  admin.route('/overview', dashboardApi(store, service.home))
+  app.route('/', dashboardPages())
   app.route('/api/v1', apiFor(service, channelScope(service)))
   app.route('/api/admin', admin)
 

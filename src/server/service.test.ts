@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { scratchFolder } from '../../test/support/command.js'
-import { channelSuite } from '../../test/support/service/channel-suite.js'
 import type { NewDatabase } from '../../test/support/service/running.js'
+import { serviceSuites } from '../../test/support/service/suites.js'
 import { openStore } from '../store/open.js'
 
 const newDatabase: NewDatabase = async () => {
@@ -14,4 +14,4 @@ const newDatabase: NewDatabase = async () => {
   }
 }
 
-channelSuite(newDatabase)
+serviceSuites(newDatabase)

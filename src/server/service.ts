@@ -1,6 +1,7 @@
 import type { Logger } from 'pino'
 import type { Eraser } from '../service/channels/eraser.js'
 import type { Caller } from '../service/channels/keys.js'
+import type { ChannelObserver } from '../service/channels/observing.js'
 import type { Listed } from '../store/channels.js'
 import type { Store } from '../store/store.js'
 import type { EventHub } from './event-hub.js'
@@ -29,6 +30,7 @@ export interface Service extends ServiceOptions {
   metrics: Metrics
   events: EventHub
   eraser: Eraser
+  observer: ChannelObserver
 }
 
 export interface Env {

@@ -6,6 +6,7 @@ import type { Logger } from 'pino'
 import { InputError } from '../core/input-error.js'
 import { createEraser } from '../service/channels/eraser.js'
 import { generatedAdminToken } from '../service/channels/keys.js'
+import { ChannelObserver } from '../service/channels/observing.js'
 import { startScanner } from '../service/scan/scanner.js'
 import type { Store } from '../store/store.js'
 import { createApp } from './app.js'
@@ -37,18 +38,28 @@ export async function startService(store: Store, log: Logger, options: StartOpti
   const { home, host, port, scanIntervalMs: intervalMs, scanConcurrency: concurrency } = options
   const adminToken = options.adminToken ?? (await generatedAdminToken(store, home))
   const eraser = createEraser(store, home, (error) => log.error({ error: loggable(error) }, 'erasing failed'))
+  const observer = new ChannelObserver(store, {
+    home,
+    concurrency,
+    onProblem: (conversation, error) => log.warn({ conversation, error: error && loggable(error) }, 'observer failed'),
+  })
   const events = await openEventHub(store)
-  const service: Service = { ...options, store, log, eraser, events, metrics: createMetrics() }
+  const service: Service = { ...options, store, log, eraser, observer, events, metrics: createMetrics() }
   const server = createServer(getRequestListener(createApp(service).fetch))
   try {
     await once(server.listen(port, host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
       const cause = code === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : code
       throw new InputError(`Cannot listen on ${host}, port ${port}: ${cause}.`)
     })
-    const scanner = await startScanner(store, { intervalMs, concurrency, tell: (event) => recordScan(service, event) })
+    const scanner = await startScanner(store, {
+      intervalMs,
+      concurrency,
+      catchUp: (id) => observer.catchUp(id),
+      tell: (event) => recordScan(service, event),
+    })
     log.info({ interval_seconds: intervalMs / 1000, concurrency }, 'scanner started')
     async function close(): Promise<void> {
-      await Promise.all([events.close(), scanner.stop(), drain(server)])
+      await Promise.all([events.close(), observer.stop(), scanner.stop(), drain(server)])
       await eraser.finish()
       log.info('scanner stopped')
     }

@@ -39,7 +39,14 @@ export async function recordPlan(
     const plan = await planStored(store, id, options, manner)
     if (plan.status !== 'compacted') return plan
     const { length, messages, receipt, conversation } = plan
-    const compaction = { length, messages, receipt, trigger, utilityModel, originals: conversation.messages.length }
+    const compaction = {
+      length,
+      messages,
+      receipt,
+      trigger,
+      utilityModel: utilityModel ?? plan.utilityModel,
+      originals: conversation.messages.length,
+    }
     const isRecorded = await store.atomically(async (held) => {
       await held.hold(id)
       // Reasoning that arrived meanwhile is valid only after the context that it was written in.

@@ -1,5 +1,7 @@
+import { DIALECTS, GRAMMARS } from '../formats/dialects/index.js'
 import type { Draft } from '../formats/draft.js'
-import { fields } from '../formats/json.js'
+import type { ApiFormat } from '../formats/format-name.js'
+import { type Fields, fields } from '../formats/json.js'
 import { writeAnthropic } from '../formats/transcripts/write-anthropic.js'
 import type { CompactionInUse, CompactionOutput, ConversationInfo, LogRecord, Store } from '../store/store.js'
 import { atOneRevision, conversationOf, requireConversation } from './stored.js'
@@ -31,14 +33,24 @@ export async function contextAt(
 ): Promise<unknown[]> {
   const from = compaction?.length ?? 0
   const later = await store.read(id, from, Math.max(0, length - from))
-  if (!compaction || later.some(({ message }) => message !== undefined))
-    return [...(compaction?.messages ?? []), ...conversationOf(format, later).messages]
+  if (later.some(({ message }) => message !== undefined))
+    return [...(compaction?.messages ?? []), ...(await withValidReasoning(store, id, format as ApiFormat, later, from))]
+  if (!compaction) return [...conversationOf(format, later).messages]
   const drafts = [...(await callsAnsweredIn(later, store, id, from)), ...later.flatMap(({ entries }) => entries)]
   const { messages, entries } = writeAnthropic(drafts)
   // The writer puts a note before an agent's opening message, which here follows the user's already.
   const opensWithNote = entries.find(({ kind }) => kind !== 'place' && kind !== 'turn-end')?.message === 1
   const followsUser = fields(compaction.messages.at(-1)).role === 'user'
   return [...compaction.messages, ...messages.slice(opensWithNote && followsUser ? 1 : 0)]
+}
+
+/** Reasoning that was written after a summary is bound to it, so a provider rejects it once that is undone. */
+async function withValidReasoning(store: Store, id: string, format: ApiFormat, later: LogRecord[], from: number) {
+  const messages = later.map(({ message }) => message as Fields)
+  if (!messages.some((message) => DIALECTS[format].boundReasoning(message) > 0)) return messages
+  const stale = Math.max(0, (await store.lengthAtUndo(id)) - from)
+  const unbound = GRAMMARS[format].unbind(messages.slice(0, stale), 0)
+  return unbound ? [...unbound, ...messages.slice(stale)] : messages
 }
 
 /** A host's result that arrives after a compaction needs its call again, or it would be left out. */

@@ -22,6 +22,8 @@ export interface StoredPlan extends Compaction {
   /** The part of the log that it stands for, and its length in records. */
   conversation: Conversation
   length: number
+  /** The last model whose notes went into it. */
+  utilityModel?: string
   /** Refused only until the last round's calls have their results. */
   isTooEarly: boolean
   /** The compaction's, once it is recorded. */
@@ -40,7 +42,10 @@ export async function planStored(
   const { info, conversation: whole, controls } = await loadConversation(store, id)
   if (whole.messages.length === 0) throw new InputError('The conversation is empty.')
   const isHosts = isHostFormat(info.format as FormatName)
-  const spared = isHosts ? 0 : lastExchange(whole, spare, previous?.length ?? 0)
+  const observed = controls.findLast((control) => control.action === 'observe')
+  // What the observer has read may be in its notes, and so in the briefing.
+  const read = observed ? whole.entries.findLast(({ ref }) => ref !== undefined && ref <= observed.afterRef) : undefined
+  const spared = isHosts ? 0 : lastExchange(whole, spare, Math.max(previous?.length ?? 0, read?.message ?? 0))
   const conversation = spared === 0 ? whole : withoutLast(whole, spared)
   const length = info.length - spared
   const inUse = previous ? await contextAt(store, { ...info, length }, previous) : conversation.messages
@@ -53,7 +58,7 @@ export async function planStored(
   const result = waiting.length > 0 ? tooEarly(planned, waiting) : planned
   const messagesAfter = result.status === 'compacted' ? result.messages.length : inUse.length
   const receipt = { ...result.receipt, messagesBefore: inUse.length, messagesAfter, controlsDigest }
-  return { ...result, receipt, conversation, length, isTooEarly: waiting.length > 0 }
+  return { ...result, receipt, conversation, length, utilityModel: observed?.model, isTooEarly: waiting.length > 0 }
 }
 
 const tokensOf = ({ dialect }: Conversation, messages: readonly unknown[]) =>

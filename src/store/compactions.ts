@@ -10,7 +10,13 @@ export const BUILT_IN = 'built-in'
 
 type Compactions = Pick<
   Store,
-  'addCompaction' | 'compactions' | 'compactionInUse' | 'undoCompaction' | 'markRead' | 'withdrawUnread'
+  | 'addCompaction'
+  | 'compactions'
+  | 'compactionInUse'
+  | 'undoCompaction'
+  | 'lengthAtUndo'
+  | 'markRead'
+  | 'withdrawUnread'
 >
 
 const updateCompaction = (db: Queries, id: string, number: number) =>
@@ -87,13 +93,22 @@ export function compactions(engine: Engine): Compactions {
     },
     compactionInUse: (id) => compactionInUse(db, id),
     undoCompaction: (id) =>
-      locked(engine, id, async (trx) => {
+      locked(engine, id, async (trx, { head }) => {
         const row = await inUse(trx, id).select('number').executeTakeFirst()
         if (!row) return undefined
-        await updateCompaction(trx, id, row.number).set({ undone: 1 }).execute()
+        await updateCompaction(trx, id, row.number)
+          .set({ undone: 1, undone_at: head ?? 0 })
+          .execute()
         await settle(trx, id, 'undo', new Date().toISOString())
         return row.number
       }),
+    async lengthAtUndo(id) {
+      const undone = compactionsOf(db, id).select('undone_at').where('live', '=', 1).orderBy('undone_at', 'desc')
+      const head = (await undone.limit(1).executeTakeFirst())?.undone_at
+      if (!head) return 0
+      const older = livePath(db, id).select('position').where('id', '<=', head).orderBy('position', 'desc')
+      return ((await older.limit(1).executeTakeFirst())?.position ?? -1) + 1
+    },
     async markRead(id, number) {
       await updateCompaction(db, id, number).set({ was_read: 1 }).execute()
     },

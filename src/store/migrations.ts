@@ -51,6 +51,7 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
       .addColumn('record', 'integer', required)
       .addColumn('created_at', 'text', required)
       .addColumn('undone', 'integer', required)
+      .addColumn('undone_at', 'integer', counter)
       .addColumn('was_read', 'integer', counter)
       .addColumn('triggered_by', 'text', required)
       .addColumn('utility_model', 'text', required)

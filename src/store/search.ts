@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import { redact } from '../core/secrets/redact.js'
 import type { Draft } from '../formats/draft.js'
+import { isOwnSearch } from '../formats/own-searches.js'
 import { FORGOTTEN } from './blank.js'
 import type { Engine } from './engines/engine.js'
 import type { LogRecord, SearchMatch, SearchRange } from './store.js'
@@ -21,7 +22,7 @@ export async function indexEntries(
 ): Promise<void> {
   for (const entry of entries) {
     const text = entryText(entry)
-    if (entry.ref === undefined || text === FORGOTTEN) continue
+    if (entry.ref === undefined || text === FORGOTTEN || isOwnSearch(entry)) continue
     const terms = withFewRepeats(termsOf(redact(text), 'index'))
     for (let start = 0; start < terms.length; start += TERMS_IN_A_PASSAGE) {
       const { id } = await trx

@@ -158,6 +158,8 @@ export interface Store extends CutStore, ObservationStore, ChannelStore, TreeSto
   compactionInUse(id: string): Promise<CompactionInUse | undefined>
   /** Returns the number of the compaction that was in use, if any was. */
   undoCompaction(id: string): Promise<number | undefined>
+  /** How many records of the live path were there when a compaction on it was last undone. */
+  lengthAtUndo(id: string): Promise<number>
   markRead(id: string, number: number): Promise<void>
   /** Undoes the compactions in use that were never read, with no cooldown. The channel is then owed one. */
   withdrawUnread(id: string): Promise<void>

@@ -45,6 +45,8 @@ export interface Tables extends CutTables, ObservationTables, ServiceTables {
     record: number
     created_at: string
     undone: number
+    /** The head when the human undid it. */
+    undone_at: Generated<number>
     was_read: Generated<number>
     triggered_by: 'auto' | 'manual'
     utility_model: string

@@ -5,6 +5,7 @@ import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync 
 import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import pg from 'pg'
 
 const DEBIAN = '/usr/lib/postgresql'
 
@@ -33,10 +34,29 @@ export async function startPostgres() {
   const connection = { host: '127.0.0.1', port: await freePort(), user: 'tester', password: randomUUID() }
   writeFileSync(join(folder, 'password'), connection.password)
   run('initdb', '-U', connection.user, '--pwfile=password', '--auth=scram-sha-256', '-E', 'UTF8', '--no-sync')
-  run('pg_ctl', 'start', '-w', '-l', 'log', '-o', `-h ${connection.host} -p ${connection.port} -k ''`)
+  const start = () =>
+    run('pg_ctl', 'start', '-w', '-t', '300', '-l', 'log', '-o', `-h ${connection.host} -p ${connection.port} -k ''`)
+  start()
+  /** With no checkpoint and no goodbye, as in a power cut. */
+  const crash = () => run('pg_ctl', 'stop', '-w', '-m', 'immediate')
+  const urlOf = (database: string) =>
+    `postgres://${connection.user}:${connection.password}@${connection.host}:${connection.port}/${database}`
+  let databases = 0
+  /** Returns the URL of an empty one. */
+  async function newDatabase(): Promise<string> {
+    const name = `store_${++databases}`
+    await queryAt(urlOf('postgres'), `create database ${name}`)
+    return urlOf(name)
+  }
   function stop(): void {
     run('pg_ctl', 'stop', '-w')
     rmSync(folder, { recursive: true })
   }
-  return { connection, stop }
+  return { newDatabase, crash, start, stop }
+}
+
+export async function queryAt(url: string, statement: string) {
+  const client = new pg.Client(url)
+  await client.connect()
+  return (await client.query(statement).finally(() => client.end())).rows
 }

@@ -1,29 +1,13 @@
-import pg from 'pg'
 import { afterAll, expect, it, onTestFinished } from 'vitest'
 import { openPostgresStore } from '../../src/store/open.js'
 import { said, storeSuite } from '../support/store-suite.js'
-import { startPostgres } from './server.js'
+import { queryAt, startPostgres } from './server.js'
 
-const { connection, stop } = await startPostgres()
+const { newDatabase, stop } = await startPostgres()
 afterAll(stop)
 
-let databases = 0
-
-async function administer(statement: string): Promise<void> {
-  const client = new pg.Client({ ...connection, database: 'postgres' })
-  await client.connect()
-  await client.query(statement)
-  await client.end()
-}
-
-async function newDatabase(): Promise<string> {
-  const name = `store_${++databases}`
-  await administer(`create database ${name}`)
-  return name
-}
-
 async function open(database: string) {
-  const store = await openPostgresStore({ ...connection, database })
+  const store = await openPostgresStore({ connectionString: database })
   onTestFinished(() => store.close())
   return store
 }
@@ -44,6 +28,7 @@ it('carries on after the server drops its connections', async () => {
   const database = await newDatabase()
   const store = await open(database)
   await store.create({ id: 'a', format: 'pi' })
-  await administer(`select pg_terminate_backend(pid, 10000) from pg_stat_activity where datname = '${database}'`)
+  const others = 'pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()'
+  await queryAt(database, `select pg_terminate_backend(pid, 10000) from ${others}`)
   expect((await store.append('a', [said('x')]))?.length).toBe(1)
 })

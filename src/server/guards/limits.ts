@@ -30,5 +30,7 @@ export const limitBody = (maxSize: number): MiddlewareHandler =>
 export const requireJson: MiddlewareHandler = async (c, next) => {
   const hasBody = Number(c.req.header('content-length')) > 0 || c.req.header('transfer-encoding') !== undefined
   const isJson = /^application\/json\s*(?:;|$)/i.test(c.req.header('content-type') ?? '')
+  // Many clients name the type on every request, and the validator would then take no body for a broken one.
+  if (!hasBody) c.req.raw.headers.delete('content-type')
   return hasBody && !isJson ? failure(c, 415, 'Send the body with "Content-Type: application/json".') : next()
 }

@@ -42,7 +42,11 @@ const append = z
 
 const appended = z.object({ ids: z.array(z.string()), channel: channelShape }).openapi('Appended')
 
-export function addChannelRoutes(router: Router, { store, channelWindow, metrics }: Service, scope: Scope): void {
+export function addChannelRoutes(
+  router: Router,
+  { store, channelWindow, metrics, observer }: Service,
+  scope: Scope,
+): void {
   const { path, params } = scope
 
   router.openapi(
@@ -113,6 +117,7 @@ export function addChannelRoutes(router: Router, { store, channelWindow, metrics
         channelWindow,
       )
       metrics.messages.inc(added)
+      if (added > 0) observer.nudge(listed.id)
       const reply = { ids: [...ids], channel: channelJson(listed) }
       return added > 0 ? c.json(reply, 201) : c.json(reply, 200)
     },

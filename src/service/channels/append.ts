@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { InputError } from '../../core/input-error.js'
 import { DIALECTS } from '../../formats/dialects/index.js'
 import type { ApiFormat } from '../../formats/format-name.js'
+import { readConversation } from '../../formats/index.js'
 import type { Fields } from '../../formats/json.js'
 import type { Listed } from '../../store/channels.js'
 import { digestOf, recordDigest } from '../../store/digest.js'
@@ -41,19 +42,34 @@ export async function appendToChannel(
   const ids = idsOf(append)
   const mayBeRetry = append.ids !== undefined || append.idempotencyKey !== undefined
   return store.atomically(async (held) => {
-    await holdChannel(held, name, defaultWindow)
+    const before = await holdChannel(held, name, defaultWindow)
     const stored = mayBeRetry ? await alreadyStored(held, id, append, ids, messages) : 0
     const fresh = messages.slice(stored)
     if (fresh.length > 0) {
       const parentId = stored > 0 ? ids[stored - 1] : append.parentId
       if (parentId !== undefined) await moveHead(held, id, parentId)
       const options = { keys: ids.slice(stored), format: append.format, time: new Date().toISOString() }
-      const dialect = DIALECTS[(await appendMessages(held, id, fresh, options)).format as ApiFormat]
+      const format = (await appendMessages(held, id, fresh, options)).format as ApiFormat
+      if (format !== before.format) await checkOtherBranches(held, id, format)
       // The reply was written before its caller saw the summary, after which a provider would reject its reasoning.
-      if (fresh.some((message) => dialect.boundReasoning(message) > 0)) await held.withdrawUnread(id)
+      if (fresh.some((message) => DIALECTS[format].boundReasoning(message) > 0)) await held.withdrawUnread(id)
     }
     return { ids, added: fresh.length, listed: (await held.listed(id)) as Listed }
   })
+}
+
+/** The whole tree has one format, so a change must suit the branches that were left too. */
+async function checkOtherBranches(held: Store, id: string, format: ApiFormat): Promise<void> {
+  const left = (await held.nodes(id, { limit: Number.MAX_SAFE_INTEGER })).filter(({ isLive }) => !isLive)
+  try {
+    if (left.length > 0)
+      readConversation(
+        left.map(({ record }) => record.message),
+        format,
+      )
+  } catch {
+    throw new InputError(`These messages are in the format ${format}, and another branch of the channel is not.`)
+  }
 }
 
 function idsOf({ messages, ids, idempotencyKey }: Append): readonly string[] {

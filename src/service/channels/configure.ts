@@ -14,11 +14,16 @@ export async function withWindow(options: Partial<ChannelOptions>): Promise<Part
 }
 
 /** Within a transaction: holds off the channel's other writers, creating it first if need be. */
-export async function holdChannel(held: Store, name: ChannelName, defaultWindow: number): Promise<{ isNew: boolean }> {
+export async function holdChannel(
+  held: Store,
+  name: ChannelName,
+  defaultWindow: number,
+): Promise<{ isNew: boolean; format: string }> {
   const id = conversationIdOf(name)
-  let isNew = false
-  while (!(await held.hold(id))) isNew = await held.addChannel(id, { ...name, window: defaultWindow })
-  return { isNew }
+  for (let isNew = false; ; isNew = await held.addChannel(id, { ...name, window: defaultWindow })) {
+    const info = await held.hold(id)
+    if (info) return { isNew, format: info.format }
+  }
 }
 
 /** Creates a channel, or changes the options that are given. */

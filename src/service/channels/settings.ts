@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { defined } from '../../formats/json.js'
+import { MODEL_NAME_FORMS, parseModelName } from '../../observer/model-name.js'
 import { BUILT_IN } from '../../store/compactions.js'
 import type { Store } from '../../store/store.js'
 
@@ -18,7 +19,7 @@ const single = z.strictObject({
   utility_model: z
     .string()
     .max(300)
-    .regex(/^(?:built-in|[\w-]+\/[!-~]+)$/, `must be "${BUILT_IN}" or PROVIDER/MODEL`)
+    .refine((name) => name === BUILT_IN || parseModelName(name), `must be "${BUILT_IN}", ${MODEL_NAME_FORMS}`)
     .describe(`The observer's model, or "${BUILT_IN}" for none.`),
 })
 

@@ -33,7 +33,7 @@ export function channelSuite(newDatabase: NewDatabase): void {
     })
 
     it.each(['a/b', '50%', '%2F', 'général #1?', 'x'.repeat(200), "'; drop table"])(
-      'takes the name %s',
+      'takes the odd name number %#',
       async (name) => {
         const { app, admin } = await start()
         await app.post(`/channels/${encodeURIComponent(name)}/messages`, { messages: [user('Hi')] })
@@ -120,6 +120,14 @@ export function channelSuite(newDatabase: NewDatabase): void {
       expect((await app.get('/channels/a/recall/4')).body.parts[0].text).toBe('Again')
       expect((await app.get('/channels/a/search?q=thanks')).body.hits).toEqual([])
       await expectExactCount(app)
+    })
+
+    it('refuses a branch in a format that the other branches are not in', async () => {
+      const { app } = await start()
+      const call = { id: 'c1', type: 'function', function: { name: 'find', arguments: '{}' } }
+      await post(app, [user('Hi'), { role: 'assistant', tool_calls: [call] }], { ids: ['q', 'a'] })
+      const anthropic = { role: 'assistant', content: [{ type: 'tool_use', id: 'c2', name: 'find', input: {} }] }
+      expect((await post(app, [anthropic], { parent_id: 'q' })).body.error.message).toContain('another branch')
     })
 
     it('keeps a summary to its own path', async () => {
