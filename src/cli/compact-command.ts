@@ -1,13 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { type Compaction, compactConversation } from '../core/compaction/compact-conversation.js'
+import type { Compaction } from '../core/compaction/compact-conversation.js'
 import { InputError } from '../core/input-error.js'
-import { FORMAT_NAMES, type FormatName, type ParsedText, parseText, readConversation } from '../formats/index.js'
+import { FORMAT_NAMES, type FormatName } from '../formats/format-name.js'
+import type { ParsedText } from '../formats/index.js'
 import { modelWindow } from '../service/model-window.js'
-import { type CompactOptions, settingsOf } from '../service/options.js'
+import type { CompactOptions } from '../service/options.js'
 import { tokenCount } from './arguments.js'
 import { withCurrent } from './current.js'
 import { EXIT } from './exit-codes.js'
-import { readInput, refuseToOverwrite, writeOutput } from './files.js'
+import { refuseToOverwrite, writeOutput } from './files.js'
 import { resolveConversation } from './open.js'
 import { formatReceipt, formatSkipped, forTerminal } from './receipt.js'
 
@@ -72,10 +73,14 @@ interface Outcome {
 }
 
 async function compactFile(file: string, options: CompactOptions, { format, out }: Flags): Promise<Outcome> {
+  const [{ compactConversation }, { settingsOf }, { readSource }] = await Promise.all([
+    import('../core/compaction/compact-conversation.js'),
+    import('../service/options.js'),
+    import('./read-source.js'),
+  ])
   const settings = settingsOf(options)
-  const { value, layout, skipped } = parseText(await readInput(file))
+  const { source, layout, skipped } = await readSource(file, format)
   if (out !== undefined) refuseToOverwrite(file, out)
-  const source = readConversation(value, format)
   const result = compactConversation(source, settings)
   const records = layout === 'lines' ? result.messages : [source.wrap(result.messages)]
   return { result, format: source.format, skipped, records }

@@ -1,14 +1,13 @@
 import { createReadStream, fstatSync, type Stats, statSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { getSystemErrorMap } from 'node:util'
-import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../core/input-error.js'
 
 /** Just under the longest string that Node can hold. */
 export const MAX_INPUT_BYTES = 500 * 2 ** 20
 const STDIN = 0
 
-function explained(action: string, error: unknown): unknown {
+export function explained(action: string, error: unknown): unknown {
   const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? []
   return cause ? new InputError(`Cannot ${action}: ${cause}.`) : error
 }
@@ -57,6 +56,7 @@ export function refuseToOverwrite(file: string, out: string): void {
 
 export async function writeOutput(out: string, text: string): Promise<void> {
   try {
+    const { default: writeFileAtomic } = await import('write-file-atomic')
     // Renaming over a device or a pipe would replace it.
     const isSpecial = statSync(out, { throwIfNoEntry: false })?.isFile() === false
     await (isSpecial ? writeFile(out, text) : writeFileAtomic(out, text))

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8'
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../core/input-error.js'
@@ -27,6 +28,9 @@ import { addShowCommand } from './show-command.js'
 import { addThreadsCommand } from './threads-command.js'
 import { addUndoCommand } from './undo-command.js'
 import { addWatchCommand } from './watch-command.js'
+
+// Each pattern is otherwise compiled twice, which takes a tenth of a compaction's time.
+setFlagsFromString('--no-regexp-tier-up')
 
 const program = new Command('threadkeep')
   .description(manifest.description)

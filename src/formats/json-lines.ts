@@ -6,6 +6,8 @@ export interface Skipped {
   reason: string
 }
 
+export const TORN_LAST_LINE = 'the last record is cut short or corrupt'
+
 /** Reads objects that follow one another: one on each line, or each over several lines as `jq` prints them. */
 export function parseJsonLines(text: string): { records: Fields[]; skipped: Skipped[] } {
   const records: Fields[] = []
@@ -22,7 +24,7 @@ export function parseJsonLines(text: string): { records: Fields[]; skipped: Skip
     if (!found)
       skipped.push({
         line: start + 1,
-        reason: index >= last ? 'the last record is cut short or corrupt' : 'not a JSON object',
+        reason: index >= last ? TORN_LAST_LINE : 'not a JSON object',
       })
   }
   return { records, skipped }

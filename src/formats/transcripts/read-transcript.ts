@@ -1,6 +1,7 @@
 import { InputError } from '../../core/input-error.js'
 import { DIALECTS } from '../dialects/index.js'
-import type { HostFormat } from '../format-name.js'
+import type { Draft } from '../draft.js'
+import type { FormatName, HostFormat } from '../format-name.js'
 import { defined, isFields } from '../json.js'
 import type { Source } from '../source.js'
 import { ClaudeCodeReader } from './claude-code/reader.js'
@@ -22,7 +23,11 @@ export const READERS: Record<HostFormat, new () => TranscriptReader> = {
 export function readTranscript(records: readonly unknown[], format: HostFormat): Source {
   const reader = new READERS[format]()
   for (const record of records) if (isFields(record)) reader.push(record)
-  const { messages, entries } = writeAnthropic(reader.drafts())
+  return sourceOf(format, reader.drafts(), reader.model)
+}
+
+export function sourceOf(format: FormatName, drafts: readonly Draft[], model?: string): Source {
+  const { messages, entries } = writeAnthropic(drafts)
   if (messages.length === 0)
     throw new InputError(`The ${format} transcript holds no messages of the main conversation.`)
   const wrap = (list: readonly unknown[]) => list
@@ -33,6 +38,6 @@ export function readTranscript(records: readonly unknown[], format: HostFormat):
     entries,
     overhead: 0,
     wrap,
-    ...defined({ model: reader.model }),
+    ...defined({ model }),
   }
 }

@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs'
+import { type FormatName, type ParsedText, parseText, readConversation } from '../formats/index.js'
+import type { Source } from '../formats/source.js'
+import { MAX_INPUT_BYTES, readInput } from './files.js'
+
+/** A transcript is mostly bookkeeping. Past this size, holding its text and records at once costs too much memory. */
+const STREAMED_BYTES = 32 * 2 ** 20
+
+export interface ReadSource extends Omit<ParsedText, 'value'> {
+  source: Source
+}
+
+export async function readSource(file: string, format?: FormatName): Promise<ReadSource> {
+  const size = file.endsWith('.jsonl') ? sizeOf(file) : 0
+  if (size > STREAMED_BYTES && size <= MAX_INPUT_BYTES) {
+    const { streamTranscript } = await import('./stream-transcript.js')
+    const streamed = await streamTranscript(file, size)
+    if (streamed && streamed.source.format === (format ?? streamed.source.format)) return streamed
+  }
+  const { value, ...parsed } = parseText(await readInput(file))
+  return { source: readConversation(value, format), ...parsed }
+}
+
+/** 0 for a file that cannot be reached, which reading it then explains. */
+function sizeOf(file: string): number {
+  try {
+    return statSync(file).size
+  } catch {
+    return 0
+  }
+}
