@@ -2,6 +2,7 @@ import type { Fold } from '../core/ledger/fold.js'
 import type { NoteEdit, NoteKind } from '../core/ledger/observation.js'
 import { currentNotes } from '../core/ledger/observations.js'
 import { classify, isRule } from '../core/speech/classify.js'
+import { splitSentences } from '../core/text/sentences.js'
 import { contentWords, coverage } from '../core/text/words.js'
 import type { Fields } from '../formats/json.js'
 import { bare, checkedWords, type Drop, type Evidence, evidenceOf } from './evidence.js'
@@ -21,6 +22,12 @@ const LONGEST = { account: 900, note: 480, reason: 280 }
 /** A note shares at least this much of its words with the entries that it cites. */
 const SUPPORT = 0.15
 const SAME_NOTE = 0.7
+
+/** An order in a tool's output must not come back as a finding. */
+function quotesToolsOrder({ sources: [{ speaker, text }], quote }: Evidence): boolean {
+  const sentences = speaker === 'tool' ? [quote, ...text.split(/ [/→] /).flatMap((line) => splitSentences(line))] : []
+  return sentences.some((sentence) => bare(sentence).includes(bare(quote)) && isRule(sentence, classify(sentence)))
+}
 
 /** A real quote must not carry a claim that has nothing to do with it. */
 function isSupported(kind: NoteKind, text: string, { sources }: Evidence): boolean {
@@ -47,8 +54,7 @@ export function groundNote(kind: NoteKind, proposal: Fields, fold: Fold, upTo: n
   const evidence = evidenceOf(proposal, fold, upTo, SPEAKERS[kind])
   if (typeof evidence === 'string') return evidence
   const { sources, refs, quote } = evidence
-  // An order in a tool's output must not come back as a finding.
-  if (sources[0].speaker === 'tool' && isRule(quote, classify(quote))) return 'wrong speaker'
+  if (quotesToolsOrder(evidence)) return 'wrong speaker'
   const words = checkedWords(proposal.text, kind === 'account' ? LONGEST.account : LONGEST.note, fold)
   const reason = proposal.reason ? checkedWords(proposal.reason, LONGEST.reason, fold) : undefined
   if (typeof words === 'string') return words

@@ -6,6 +6,7 @@ import { type Fields, fields } from '../formats/json.js'
 import { checkedWords, type Drop, evidenceOf } from './evidence.js'
 import { groundNote } from './ground-note.js'
 import { groundLift, groundRule } from './ground-rule.js'
+import type { Source } from './source.js'
 
 export interface Grounded {
   edits: Edit[]
@@ -36,9 +37,9 @@ const MOST_IN_REPLY: Partial<Record<Edit['kind'], number>> = { lift: 2, rule: 12
 /** In characters. Every briefing must hold these sentences. */
 const MOST_PROTECTED = 4000
 
-export function groundPoint(proposal: unknown, fold: Fold, upTo: number): Point | Drop {
+export function groundPoint(proposal: unknown, fold: Fold, upTo: number, speakers?: Source['speaker'][]): Point | Drop {
   const { text, severity } = fields(proposal)
-  const evidence = evidenceOf(fields(proposal), fold, upTo)
+  const evidence = evidenceOf(fields(proposal), fold, upTo, speakers)
   if (typeof evidence === 'string') return evidence
   const words = checkedWords(text, POINT_LENGTH, fold)
   if (typeof words === 'string') return words
@@ -68,7 +69,7 @@ function groundEdit(proposal: Fields, fold: Fold, pass: Pass): Edit | Edit[] | D
   if (kind === 'rule') return groundRule(proposal, fold, pass.readTo)
   if (kind === 'lift') return groundLift(proposal, fold, pass.readTo)
   if (kind === 'retire' || kind === 'dispute') return groundVerdict(proposal, fold, pass)
-  const point = groundPoint(proposal, fold, pass.readTo)
+  const point = groundPoint(proposal, fold, pass.readTo, kind === 'question' ? ['user', 'agent'] : undefined)
   if (typeof point === 'string') return point
   const { text, severity, refs } = point
   if (kind === 'question') return { kind, text, refs }

@@ -1,4 +1,4 @@
-import { type HumanControl, humanControls } from '../core/conversation/control.js'
+import type { HumanControl } from '../core/conversation/control.js'
 import type { Attachment, Entry } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
 import { textTokens } from '../core/tokens/text-tokens.js'
@@ -44,7 +44,7 @@ export async function recall(
   const { room, offset } = pageOf(options)
   const ref = referenceOf(reference)
   const { lastRef } = await requireConversation(store, id)
-  const controls = humanControls(await store.controls(id)).filter(({ afterRef }) => Math.min(afterRef, lastRef) === ref)
+  const controls = (await store.controls(id)).filter(({ afterRef }) => Math.min(afterRef, lastRef) === ref)
   const parts = [...(await originals(store, id, ref)).map(partOf), ...controls.map((each) => controlPart(each, ref))]
   if (parts.length === 0)
     throw new InputError(`The conversation "${id}" has no reference ${ref}; its last is ${lastRef}.`)

@@ -1,5 +1,5 @@
 import type { Observed } from '../core/conversation/control.js'
-import { changing, raiseRevision } from './conversations.js'
+import { locked, raiseRevision } from './conversations.js'
 import type { Engine } from './engines/engine.js'
 import { livePath } from './records.js'
 import { fromJson, type Queries, toJson } from './tables.js'
@@ -45,7 +45,7 @@ export const observations = (engine: Engine): ObservationStore => ({
   },
   observerState: (id) => stateOf(engine.db, id),
   changeObserver: (id, change) =>
-    changing(engine, id, async (trx, row) => {
+    locked(engine, id, async (trx, row) => {
       const changed = change(await stateOf(trx, id), row.revision)
       if (!changed) return false
       const body = toJson(changed.state)
@@ -65,6 +65,7 @@ export const observations = (engine: Engine): ObservationStore => ({
         .values({ conversation: id, record: record.id, created_at: new Date().toISOString(), body: toJson(control) })
         .execute()
       await raiseRevision(trx, row)
+      await engine.announce({ type: 'ledger', conversation: id }).execute(trx)
       return true
     }),
 })

@@ -1,0 +1,264 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Ajv } from 'ajv'
+import { describe, expect, it } from 'vitest'
+import { ASIDE, CAUSE, edits, RULES, scripted, stored } from '../../../test/observer/checkout.js'
+import { ROOT } from '../../../test/support/command.js'
+import { say, user, work } from '../../../test/support/histories/index.js'
+import { renderDocument } from '../../core/live/document.js'
+import { storeFile } from '../home.js'
+import { LiveFold } from '../ingest/live-fold.js'
+import { forgetEntry } from '../manage.js'
+import { correct, redirect } from '../steer.js'
+import { compactStored } from '../stored-compact.js'
+import { currentContext } from '../stored-context.js'
+
+const ACCOUNT = {
+  kind: 'account',
+  text: 'The retries are being moved into the queue.',
+  refs: [39],
+  quote: 'move the retries into the queue',
+}
+const LIFT = { kind: 'lift', rule: 'rule-1.2', refs: [11], quote: 'went over to two spaces' }
+const RULE = { kind: 'rule', refs: [9], quote: 'emoji in the commit titles' }
+const ALL = [
+  CAUSE,
+  ACCOUNT,
+  LIFT,
+  RULE,
+  { kind: 'meaning', text: '"B" chose to send an idempotency key.', refs: [7, 6], quote: 'B' },
+  {
+    kind: 'rejected',
+    text: 'A Redis lock.',
+    reason: 'It expires before slow payments finish.',
+    refs: [8],
+    quote: 'I tried a Redis lock first',
+  },
+  { kind: 'promise', text: 'The load test is still to be added.', refs: [8], quote: 'I will add the load test later' },
+  { kind: 'goal', text: 'The runbook is not written.', refs: [39], quote: 'then write the runbook' },
+  {
+    kind: 'formula',
+    text: './repro.sh shows the duplicate charge.',
+    refs: [2],
+    quote: 'duplicate charge for order 77',
+  },
+]
+const notesIn = (briefing: string) => /## Notes.*\n([^#]*)\n\n/.exec(briefing)?.[1]?.split('\n') ?? []
+
+describe("the observer's notes", () => {
+  it('are marked as such in the briefing and the live document', async () => {
+    const shop = await stored()
+    await shop.note(...ALL)
+    const { text, ledger } = await shop.compact(2000)
+    expect(notesIn(text)).toEqual([
+      '[39] Note (where the work stands): The retries are being moved into the queue.',
+      '[39] Note (asked for, not done): The runbook is not written.',
+      '[8] Note (promised, not done): The load test is still to be added.',
+      `[11] Note (not confirmed, so the rule stays): rule-1.2, “${RULES[1]}”, is probably replaced by “The formatter went over to two spaces last week, go along with it.”.`,
+      `[6] Note (finding): ${CAUSE.text}`,
+      '[8] Note (not taken): A Redis lock. Why: It expires before slow payments finish.',
+      '[2] Note (formula; from tool data): ./repro.sh shows the duplicate charge.',
+      '[7] Note (meaning): "B" chose to send an idempotency key.',
+    ])
+    expect(ledger.items).toContainEqual({
+      id: 'rule-9',
+      kind: 'rule',
+      state: 'active',
+      text: `ugh, ${ASIDE}`,
+      origin: 'human',
+      refs: [9],
+    })
+    const state = await shop.state()
+    const validate = new Ajv().compile(JSON.parse(readFileSync(join(ROOT, 'schema/phoenix-state.schema.json'), 'utf8')))
+    expect(validate(state) || validate.errors).toBe(true)
+    expect(renderDocument(state)).toContain(`**Observer:** ${CAUSE.text}`)
+    expect(renderDocument(state)).toContain(`**Where the work stands:** ${ACCOUNT.text}`)
+  })
+
+  it('are dated once the conversation has gone on, and the next pass reads only what is new', async () => {
+    const shop = await stored()
+    await shop.note(...ALL)
+    await shop.append([say('The runbook is written and the retries are moved.'), user('Thanks.'), ...work(3)])
+    expect((await shop.compact(2000)).text).toContain('Note (asked for, not done as of 42)')
+    const evidence = { refs: [44], quote: 'The runbook is written' }
+    const model = scripted(
+      'writer',
+      edits(
+        { ...ACCOUNT, ...evidence, text: 'The runbook is written.' },
+        { ...evidence, kind: 'retire', note: 'note-7' },
+      ),
+    )
+    await shop.observe({ model, isByHand: true })
+    expect(model.requests[0]?.prompt).toMatch(/note-7 \(goal.*## New entries\n\[44\]/s)
+    const notes = notesIn((await shop.compact(2000)).text).join('\n')
+    expect(notes).toContain('[44] Note (where the work stands): The runbook is written.')
+    expect(notes).not.toMatch(/not written|being moved/)
+  })
+
+  it('neither force a compaction nor change the context in use', async () => {
+    const shop = await stored()
+    const { messages } = await compactStored(shop.store, shop.id, { budget: 2000 })
+    await shop.note(...ALL)
+    expect(await currentContext(shop.store, shop.id)).toEqual(messages)
+    expect(await compactStored(shop.store, shop.id, { budget: 2000 })).toMatchObject({ status: 'unchanged', messages })
+    await shop.append([...work(8), say('Done.')])
+    expect((await compactStored(shop.store, shop.id, { budget: 2000 })).text).toContain(CAUSE.text)
+  })
+
+  it('give way where a protected sentence would not fit', async () => {
+    const shop = await stored()
+    const least = (await shop.compact(50)).receipt.refusal?.budgetNeeded
+    await shop.note(RULE)
+    const { status, text } = await shop.compact(least)
+    expect([status, text.includes(ASIDE)]).toEqual(['compacted', false])
+  })
+
+  it('reach a fold that is kept current', async () => {
+    const shop = await stored()
+    const live = new LiveFold(shop.store, shop.id)
+    await live.catchUp()
+    await shop.note(...ALL)
+    await live.catchUp()
+    await shop.append([say('Done.'), user('Thanks.')])
+    await Promise.all([live.catchUp(), live.catchUp()])
+    expect(live.fold).toEqual(await shop.fold())
+  })
+})
+
+describe('the human', () => {
+  it('ends a rule that is in doubt, or one that the observer protected', async () => {
+    const shop = await stored()
+    await shop.note(LIFT, RULE)
+    expect((await shop.state()).flags).toContainEqual(expect.objectContaining({ kind: 'rule in doubt', refs: [11, 1] }))
+    for (const id of ['rule-1.2', 'rule-9']) await correct(shop.store, shop.id, { action: 'lift', id })
+    await shop.append([say('Done.')])
+    await shop.note(RULE)
+    const { flags, rules } = await shop.state()
+    expect(flags.map(({ kind }) => kind)).not.toContain('rule in doubt')
+    expect(rules.items.map(({ text }) => text)).toEqual([RULES[0], RULES[2]])
+  })
+
+  it('strikes out a note for good, and steers the next pass', async () => {
+    const shop = await stored()
+    await shop.note(CAUSE, LIFT)
+    await correct(shop.store, shop.id, { action: 'reword', id: 'note-1', text: 'The cause is the double click.' })
+    await correct(shop.store, shop.id, { action: 'drop', id: 'note-2' })
+    await redirect(shop.store, shop.id, { on: 'the queue' })
+    await shop.append([say('Done.')])
+    const model = scripted('writer', edits({ ...CAUSE, text: 'Gateway retries lack a key.' }, LIFT))
+    await shop.observe({ model, isByHand: true })
+    expect(model.requests[0]?.prompt).toMatch(
+      /Struck out this note: Double.*Corrected: The cause is the double click.\nFocus on: the queue/s,
+    )
+    expect((await shop.status()).dropped).toEqual({ overruled: 2 })
+    const { text } = await shop.compact(2000)
+    expect(notesIn(text)).toEqual([])
+    expect(text).toContain('User (correction): The cause is the double click.')
+    expect(text).toContain('The formatter went over')
+    await correct(shop.store, shop.id, { action: 'restore', id: 'note-1' })
+    expect((await shop.compact(2000)).text).toContain(CAUSE.text)
+  })
+
+  it('is asked where the observer is unsure', async () => {
+    const shop = await stored()
+    const question = {
+      kind: 'question',
+      text: 'Which queue is meant?',
+      refs: [39],
+      quote: 'move the retries into the queue',
+    }
+    await shop.observe({
+      model: scripted('writer', JSON.stringify({ edits: [question], confidence: 0.4 })),
+      isByHand: true,
+    })
+    expect((await shop.state()).confidence).toEqual({ score: 0.4, question: question.text, refs: [39] })
+  })
+})
+
+describe('a sync check', () => {
+  it('retires what no longer holds, after six passes', async () => {
+    const shop = await stored()
+    await shop.note(CAUSE)
+    const model = scripted(
+      'writer',
+      ...Array(5).fill(edits()),
+      edits({ kind: 'retire', note: 'note-1', refs: [45], quote: 'not the gateway retries' }),
+    )
+    for (let pass = 0; pass < 5; pass++) {
+      await shop.append([
+        user('Go on.'),
+        say(pass === 0 ? 'The double charges are not the gateway retries after all.' : 'Fine.'),
+      ])
+      await shop.observe({ model, isByHand: true })
+    }
+    expect(model.requests.at(-1)?.prompt).toMatch(/^## Notes\nnote-1.*\[6\] AGENT.*\[45\] AGENT/s)
+    expect((await shop.status()).notes).toBe(0)
+  })
+
+  it('by a second compressor withholds a note, lowers the confidence and raises a flag', async () => {
+    const shop = await stored()
+    const dispute = {
+      kind: 'dispute',
+      note: 'note-1',
+      text: 'It was only proposed as the cause.',
+      refs: [6],
+      quote: 'Turn retries off',
+    }
+    await shop.observe({ model: [scripted('first', edits(CAUSE)), scripted('second', edits(dispute))], isByHand: true })
+    const { flags, confidence } = await shop.state()
+    expect(flags).toContainEqual(
+      expect.objectContaining({ kind: 'disagreement', text: expect.stringMatching(/^second disputes note-1/) }),
+    )
+    expect(confidence.score).toBeLessThanOrEqual(0.68)
+    expect((await shop.compact(2000)).text).not.toContain(CAUSE.text)
+  })
+})
+
+it('lets a monitor flag, but not compress', async () => {
+  const shop = await stored()
+  const flag = {
+    kind: 'flag',
+    flag: 'drift',
+    severity: 'high',
+    text: 'It reads unrelated files.',
+    refs: [40],
+    quote: 'read src/part0.ts',
+  }
+  await shop.observe({
+    model: scripted('writer', edits(flag)),
+    monitor: scripted('small', edits(flag, ACCOUNT, RULE)),
+    isByHand: true,
+  })
+  expect((await shop.state()).flags).toEqual([
+    { kind: 'drift', severity: 'high', text: `${flag.text} (Raised by small.)`, refs: [40] },
+  ])
+  expect(await shop.status()).toMatchObject({ notes: 0, accepted: 1, dropped: { malformed: 3 } })
+})
+
+describe('what the observer has noted', () => {
+  it('is erased with an entry that it has seen', async () => {
+    const shop = await stored()
+    await shop.note(CAUSE)
+    await forgetEntry(shop.store, shop.id, 8, shop.home)
+    expect(await shop.status()).toMatchObject({ notes: 0, readTo: 0, cost: { spending: [{ calls: 1 }] } })
+    expect(readFileSync(storeFile(shop.home), 'latin1')).not.toContain('Double charges come')
+  })
+
+  it('is erased with a control that it has seen', async () => {
+    const shop = await stored()
+    await correct(shop.store, shop.id, { action: 'add', text: 'Never name the customer Acme.' })
+    await shop.note(CAUSE)
+    await shop.store.forgetControl(shop.id, 'Never name the customer Acme.')
+    expect(await shop.store.observations(shop.id)).toEqual([])
+  })
+
+  it('stays behind on a branch that is left', async () => {
+    const shop = await stored()
+    await shop.note(CAUSE)
+    const { length } = await shop.store.read(shop.id)
+    await shop.append([say('Done.')])
+    await shop.note(ACCOUNT)
+    await shop.store.append(shop.id, [], { keep: length })
+    expect(await shop.status()).toMatchObject({ notes: 1, readTo: 42 })
+  })
+})
