@@ -1,3 +1,4 @@
+export { type MiddlewareStore, openStore, type StoreOptions } from './adapters/open-store.js'
 export type { HumanControl as Control } from './core/conversation/control.js'
 export { InputError } from './core/input-error.js'
 export type { Correction } from './core/ledger/correction.js'

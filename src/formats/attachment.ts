@@ -1,4 +1,5 @@
 import type { Attachment } from '../core/conversation/entry.js'
+import { base64Of, isBytes } from './base64.js'
 import { defined } from './json.js'
 
 type Found = Omit<Attachment, 'kind'>
@@ -20,3 +21,14 @@ function kindOf(mediaType = ''): Attachment['kind'] {
   if (mediaType.startsWith('image/')) return 'image'
   return mediaType.startsWith('audio/') ? 'audio' : 'document'
 }
+
+/** The frameworks take a file as bytes, base64, a URL, or a URL's text. */
+export function fileSource(file: unknown): Pick<Found, 'data' | 'url'> {
+  if (isBytes(file)) return { data: base64Of(file) }
+  if (file instanceof URL) return { url: file.href }
+  if (typeof file !== 'string') return {}
+  return isUrl(file) ? { url: file } : { data: file }
+}
+
+/** Base64 has no colon. */
+export const isUrl = (file: string): boolean => /^[a-z][\w+.-]{0,20}:/i.test(file)

@@ -1,4 +1,4 @@
-export const API_FORMATS = ['openai-chat', 'openai-responses', 'anthropic', 'gemini'] as const
+export const API_FORMATS = ['openai-chat', 'openai-responses', 'anthropic', 'gemini', 'ai-sdk', 'langchain'] as const
 export const HOST_FORMATS = ['claude-code', 'codex', 'opencode', 'pi', 'gemini-cli'] as const
 export const FORMAT_NAMES = [...API_FORMATS, ...HOST_FORMATS] as const
 

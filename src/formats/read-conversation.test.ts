@@ -55,10 +55,12 @@ test.each<[string, unknown, FormatName?]>([
   ['Unknown format "xml"', PLAIN, 'xml' as FormatName],
   ['levels deep', [{ ...PLAIN[0], extra: JSON.parse(`${'['.repeat(5000)}${']'.repeat(5000)}`) }]],
   ['contains itself', [cyclic]],
-  ['the AI SDK', [...PLAIN, { role: 'assistant', content: [{ type: 'tool-call', toolCallId: 'a' }] }]],
-  ['the AI SDK', [{ role: 'user', parts: [{ type: 'text', text: 'Hi.' }] }]],
-  ['LangChain', [{ type: 'human', content: 'Hi.' }]],
-  ['LangChain', [{ lc: 1, type: 'constructor', id: ['HumanMessage'], kwargs: { content: 'Hi.' } }]],
+  [
+    'without a toolCallId or a toolName',
+    [...PLAIN, { role: 'assistant', content: [{ type: 'tool-call', toolCallId: 'a' }] }],
+  ],
+  ['convertToModelMessages', [{ role: 'user', parts: [{ type: 'text', text: 'Hi.' }] }]],
+  ['unknown role "remove"', [{ lc: 1, type: 'constructor', id: ['RemoveMessage'], kwargs: { content: 'Hi.' } }]],
 ])('refuses with "%s"', (message, input, format) => {
   expect(() => readConversation(input, format)).toThrow(InputError)
   expect(() => readConversation(input, format)).toThrow(message)

@@ -39,5 +39,10 @@ async function listings(model: string): Promise<PriceCalculation[]> {
   const { calcPrice } = await import('@pydantic/genai-prices')
   // Routers put the provider's name in front, and Bedrock a region too.
   const bare = model.slice(model.lastIndexOf('/') + 1).replace(/^(?:[a-z-]+\.)?anthropic\./, '')
-  return [model, bare].flatMap((name) => calcPrice({}, name) ?? [])
+  const listed = [model, bare].flatMap((name) => calcPrice({}, name) ?? [])
+  // Some windows, such as Gemini Pro's, are given only in a router's list.
+  const routed = listed.flatMap(
+    ({ provider }) => calcPrice({}, `${provider.id}/${bare}`, { providerId: 'openrouter' }) ?? [],
+  )
+  return [...listed, ...routed]
 }

@@ -33,7 +33,9 @@ function blankEntry(entry: Draft): Draft {
 
 /** Keeps the calls and results, emptied, since a provider rejects either without the other. */
 function blankMessage(message: Fields, format: ApiFormat): Fields {
-  const parts = GRAMMARS[format].parts(message)
+  const grammar = GRAMMARS[format]
+  if (grammar.blank) return grammar.blank(message, FORGOTTEN)
+  const parts = grammar.parts(message)
   const calls = parts.filter((part): part is CallPart => part.type === 'call' && !part.server)
   const results = parts.filter((part): part is ResultPart => part.type === 'result' && !part.server)
   const words = results.length > 0 ? [] : [FORGOTTEN]

@@ -33,6 +33,8 @@ export function cuts({ db }: Engine): CutStore {
     const row = await keyed(keys, 1)
       .innerJoin('conversations', 'conversations.id', 'conversation')
       .select(['conversations.id', 'position', 'length', 'revision'])
+      // A channel's keys are chosen by its tenant.
+      .where('conversations.id', 'not like', 'channel/%')
       .orderBy('position', 'desc')
       .orderBy('length')
       .orderBy('records.id')

@@ -1,7 +1,7 @@
 import { isBlank } from '../draft.js'
 import { type Fields, objects } from '../json.js'
 import { anthropicParts, readBlock } from './anthropic-blocks.js'
-import { fault, type Grammar, holds, isBound, type Parsed } from './grammar.js'
+import { afterUserMessages, fault, type Grammar, holds, isBound, type Parsed } from './grammar.js'
 import { badContent, badRole } from './malformed.js'
 import type { Part } from './part.js'
 
@@ -18,10 +18,7 @@ export const anthropic: Grammar = {
     ...pendingServerFaults(parsed),
   ],
   unbind: (messages, start) => messages.slice(start).flatMap(withoutThinking),
-  systemSlot(tail) {
-    const slot = tail.findIndex(({ role }) => role !== 'user')
-    return slot < 0 ? tail.length : slot
-  },
+  systemSlot: afterUserMessages,
 }
 
 function badToolBlock({ content }: Fields): string | undefined {

@@ -11,7 +11,7 @@ import { readLog } from './read-log.js'
 
 export function createDialect(grammar: Grammar): Dialect<Fields> {
   function assemble(briefing: string, carried: readonly Fields[], tail: readonly Fields[]): Fields[] {
-    const slot = grammar.systemSlot?.(tail) ?? 0
+    const slot = grammar.systemSlot?.(tail.map(grammar.role)) ?? 0
     return [grammar.userMessage(briefing), ...tail.slice(0, slot), ...carried, ...tail.slice(slot)]
   }
 

@@ -26,7 +26,9 @@ export interface Grammar {
   /** The messages from `start` on without their bound reasoning, or undefined where it cannot be taken out. */
   unbind(messages: readonly Fields[], start: number): Fields[] | undefined
   /** How many of the tail's messages must come before a system message. None by default. */
-  systemSlot?(tail: readonly Fields[]): number
+  systemSlot?(tail: readonly Role[]): number
+  /** The message with `mark` for all that it said, and its calls and results emptied. */
+  blank?(message: Fields, mark: string): Fields
 }
 
 export const parse = (grammar: Grammar, message: Fields): Parsed => ({
@@ -39,3 +41,12 @@ export const holds = (parts: readonly Part[], type: Part['type']): boolean => pa
 export const isBound = (part: Part): boolean => part.type === 'reasoning' && part.bound
 
 export const fault = (index: number, reason: string): string => `message ${index} ${reason}`
+
+/** Anthropic allows no system message directly before a user's. */
+export function afterUserMessages(tail: readonly Role[]): number {
+  const slot = tail.findIndex((role) => role !== 'user')
+  return slot < 0 ? tail.length : slot
+}
+
+export const emptyFaults = (parsed: readonly Parsed[]): string[] =>
+  parsed.flatMap(({ role, parts }, index) => (parts.length === 0 && role === 'agent' ? [fault(index, 'is empty')] : []))

@@ -2,7 +2,7 @@ import { InputError } from '../../core/input-error.js'
 import type { ApiFormat } from '../format-name.js'
 import { defined, type Fields, fields, isFields, string } from '../json.js'
 import type { Source } from '../source.js'
-import { DIALECTS, GRAMMARS } from './index.js'
+import { dialectFor, GRAMMARS } from './index.js'
 import { likelyFormat, requiredFormat } from './recognise-api.js'
 import { MESSAGES_FIELD, overheadTokens } from './request-body.js'
 
@@ -16,7 +16,7 @@ export function readMessages(messages: readonly unknown[], body: Fields | undefi
   if (body && !(field in body))
     throw new InputError(`A request body in the ${format} format holds its messages in "${field}".`)
   for (const [index, message] of messages.entries()) assertWellFormed(message, index, format)
-  const dialect = DIALECTS[format]
+  const dialect = dialectFor(format, messages as readonly Fields[])
   return {
     format,
     dialect,

@@ -3,6 +3,7 @@ import type { ApiFormat } from '../format-name.js'
 import { type Fields, fields, objects } from '../json.js'
 
 const LANGCHAIN_TYPES: readonly unknown[] = ['human', 'ai', 'tool', 'system', 'constructor']
+const SDK_TYPES = /^(?:tool-(?:call|result|approval-\w+)|reasoning(?:-file)?)$/
 const RESPONSES_TYPES = /^(?:reasoning|compaction|item_reference)$|_call$|_call_output$/
 
 /** The format that these messages cannot be read without, if any: plain text messages fit several. */
@@ -11,13 +12,9 @@ export function requiredFormat(messages: readonly unknown[]): ApiFormat | undefi
   for (const [index, each] of messages.entries()) {
     const message = fields(each)
     const blocks = objects(message.content)
-    const framework = frameworkOf(message, blocks)
-    if (framework) {
-      throw new InputError(
-        `Message ${index} is in the format of ${framework}, which is not supported yet. Pass the provider's messages.`,
-      )
-    }
-    const format = formatOf(message, blocks)
+    if (objects(message.parts).some((part) => 'type' in part) || 'toolInvocations' in message)
+      throw new InputError(`Message ${index} is a UI message of the AI SDK. Pass it through convertToModelMessages.`)
+    const format = frameworkOf(message, blocks) ?? formatOf(message, blocks)
     if (format && required && format !== required) {
       throw new InputError(
         `Message ${index} is in the ${format} format, but earlier ones are in the ${required} format.`,
@@ -54,21 +51,17 @@ function formatOf(message: Fields, blocks: readonly Fields[]): ApiFormat | undef
   return undefined
 }
 
-function frameworkOf(message: Fields, blocks: readonly Fields[]): string | undefined {
+function frameworkOf(message: Fields, blocks: readonly Fields[]): ApiFormat | undefined {
   const isLangChain =
     'lc_kwargs' in message ||
     (message.role === undefined &&
       LANGCHAIN_TYPES.includes(message.type) &&
       ('content' in message || 'data' in message || 'kwargs' in message)) ||
     objects(message.tool_calls).some((call) => 'args' in call)
-  if (isLangChain) return 'LangChain'
+  if (isLangChain) return 'langchain'
   const isSdkBlock = (block: Fields) =>
-    block.type === 'tool-call' ||
-    block.type === 'tool-result' ||
-    block.type === 'reasoning' ||
+    SDK_TYPES.test(String(block.type)) ||
     (block.type === 'image' && 'image' in block) ||
     (block.type === 'file' && 'data' in block)
-  const isSdk =
-    blocks.some(isSdkBlock) || objects(message.parts).some((part) => 'type' in part) || 'toolInvocations' in message
-  return isSdk ? 'the AI SDK' : undefined
+  return blocks.some(isSdkBlock) ? 'ai-sdk' : undefined
 }

@@ -8,6 +8,8 @@ export const MESSAGES_FIELD = {
   anthropic: 'messages',
   'openai-responses': 'input',
   gemini: 'contents',
+  'ai-sdk': 'messages',
+  langchain: 'messages',
 } as const satisfies Record<ApiFormat, string>
 
 const READ_BY_THE_MODEL = [

@@ -38,6 +38,8 @@ export interface Call {
   unknownWindow?: UnknownWindowError
   /** The call to send in its place, where a compaction cures the provider's error. A second try gives no third. */
   recover: (error: unknown) => Promise<Call | undefined>
+  /** Stores the request's messages ahead of `finish`, and returns the conversation's id, where there is a store. */
+  save: () => Promise<string | undefined>
   /**
    * Call it once the reply has ended, with its usage object if it had one. This is when new messages are stored.
    * It does not keep the request in memory.

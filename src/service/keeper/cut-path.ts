@@ -1,7 +1,7 @@
 import { type Compaction, compactConversation } from '../../core/compaction/compact-conversation.js'
 import type { ToolTable } from '../../core/work/tools.js'
-import { holds, parse } from '../../formats/dialects/grammar.js'
-import { GRAMMARS } from '../../formats/dialects/index.js'
+import { DIALECTS, GRAMMARS } from '../../formats/dialects/index.js'
+import type { Fields } from '../../formats/json.js'
 import { settingsOf } from '../options.js'
 import { type Cut, type Cuts, cutOf } from './cuts.js'
 import { FULLEST_CUT, type Limits } from './policy.js'
@@ -19,6 +19,9 @@ export interface Cutting {
   tools?: ToolTable
 }
 
+/** A change further back is an edit, and not the client's habit. */
+const MOST_UNSETTLED = 8
+
 /** Estimated tokens of the messages that are sent under this cut. */
 export const contextTokens = (trail: Trail, cut: Cut | undefined): number =>
   (cut?.tokens ?? 0) + trail.tokensFrom(cut?.length ?? 0)
@@ -27,7 +30,7 @@ export const contextTokens = (trail: Trail, cut: Cut | undefined): number =>
 export async function cutPath(cuts: Cuts, cutting: Cutting): Promise<{ result: Compaction; cut?: Cut } | undefined> {
   const { trail, cut, limits, reason, tools } = cutting
   const { scale } = trail.gauge
-  const length = trail.messages.length - (sparesNewest(cutting) ? 1 : 0)
+  const length = lengthToCut(cutting)
   const spared = trail.tokensFrom(length)
   const before = contextTokens(trail, cut) - spared
   const fullest = Math.floor(Math.min(limits.trigger * FULLEST_CUT, limits.most - spared * scale))
@@ -47,17 +50,28 @@ export async function cutPath(cuts: Cuts, cutting: Cutting): Promise<{ result: C
 }
 
 /**
- * The cut ends before the user's newest message where that would crowd the rules out of the budget, or will not be
- * sent again as it is, so that the cut would never match.
+ * A cut takes in the whole history, but for newest messages that will not be sent again as they are, since it would
+ * never match, and for a user's message so large that it would crowd the rules out of the budget.
  */
-function sparesNewest({ trail, cut, limits }: Cutting): boolean {
-  const last = trail.messages.length - 1
-  const newest = trail.messages[last]
-  if (!newest || cut?.length === trail.messages.length) return false
-  const grammar = GRAMMARS[trail.format]
-  const { role, parts } = parse(grammar, newest)
-  if (role !== 'user' || holds(parts, 'result')) return false
-  // Such a provider takes no system message between the briefing and the user's.
-  if (grammar.systemSlot && trail.messages.some((message) => grammar.role(message) === 'system')) return false
-  return trail.rewritesNewest || trail.tokensFrom(last) * trail.gauge.scale > limits.budget / 2
+function lengthToCut({ trail, cut, limits }: Cutting): number {
+  const { messages, format, unsettled, gauge } = trail
+  const grammar = GRAMMARS[format]
+  const isSystem = (message: Fields) => grammar.role(message) === 'system'
+  const newest = messages.findLastIndex((message) => !isSystem(message))
+  const isLarge =
+    grammar.role(messages[newest] ?? {}) === 'user' && trail.tokensFrom(newest) * gauge.scale > limits.budget / 2
+  const wanted = Math.min(
+    isLarge ? newest : newest + 1,
+    messages.length - (unsettled <= MOST_UNSETTLED ? unsettled : 0),
+  )
+
+  const canFollowCut = (start: number) => {
+    const kept = DIALECTS[format].tail(messages, start)
+    if (kept?.length !== messages.length - start || !kept.every((each, at) => each === messages[start + at]))
+      return false
+    // Some providers take no system message between the briefing and the user's.
+    return !(grammar.systemSlot?.(kept.map(grammar.role)) && messages.slice(0, start).some(isSystem))
+  }
+  const starts = [wanted, ...(unsettled > 0 ? [wanted - 1, wanted - 2] : []), newest + 1]
+  return starts.find((start) => start >= Math.max(1, cut?.length ?? 0) && canFollowCut(start)) ?? messages.length
 }

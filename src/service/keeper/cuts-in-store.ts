@@ -46,10 +46,11 @@ export function cutsInStore(store: Store): Cuts {
         const messages = conversation.messages.slice(0, length)
         const entries = conversation.entries.filter(({ message }) => message < length)
         const result = compactor({ ...conversation, messages, entries }, { controls })
-        const compaction = { length, messages: result.messages, receipt: { ...result.receipt, controlsDigest } }
+        const receipt = { ...result.receipt, controlsDigest }
+        const compaction = { length, messages: result.messages, receipt, trigger: 'auto' as const }
         if (result.status !== 'compacted' || (await store.addCompaction(id, compaction, found.revision))) return result
       }
     },
-    save: async (path) => (path.keys.length > 0 ? savePath(store, path, true) : undefined),
+    save: async (path, fill) => (path.keys.length > 0 ? savePath(store, path, fill) : undefined),
   }
 }

@@ -27,6 +27,13 @@ export interface Cut {
   isOutdated?: boolean
 }
 
+/** How full the context was at a request. */
+export interface Fill {
+  model?: string
+  window?: number
+  contextTokens: number
+}
+
 export type Compactor = (conversation: Conversation, stored?: Pick<Settings, 'controls'>) => Compaction
 
 /** Where a keeper remembers its cuts. */
@@ -36,7 +43,7 @@ export interface Cuts {
   /** Compacts the path's first `length` messages, and remembers the cut if there is one. */
   compact(path: Path, length: number, compactor: Compactor): Promise<Compaction>
   /** Keeps the originals, and returns the conversation's id. Only a store can. */
-  save?: (path: Path) => Promise<string | undefined>
+  save?: (path: Path, fill: Fill) => Promise<string | undefined>
 }
 
 export function cutOf(format: ApiFormat, length: number, output: readonly unknown[]): Cut {

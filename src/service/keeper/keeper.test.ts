@@ -149,12 +149,19 @@ describe.each(Object.entries(KEEPERS))('with its cuts in %s', (_name, open) => {
     }
   })
 
-  it('cuts rarely for a client that wraps only its newest message', async () => {
+  it.each<[string, (settled: Script, asked: string) => Script]>([
+    ['wraps only its newest message', (settled, asked) => [...settled, user(`Using the notes: ${asked}`)]],
+    ['ends with a passing note', (settled, asked) => [...settled, user(asked), system(`Turn ${settled.length}.`)]],
+    [
+      'keeps a note four messages deep',
+      (settled, asked) => [...settled.toSpliced(-3, 0, system('Be brief.')), user(asked)],
+    ],
+  ])('cuts rarely for a client that %s', async (_habit, dress) => {
     const { send } = await keeping()
     let cuts = 0
     for (let turns = 1; turns <= 40; turns++) {
       const earlier = Array.from({ length: turns }, (_, at) => [user(`Show part ${at}.`), say(listing(at, 30))])
-      const call = await send([...OPENING, ...earlier.flat(), user(`Using the notes: Show part ${turns}.`)])
+      const call = await send(dress([...OPENING, ...earlier.flat()], `Show part ${turns}.`), {}, 'openai-chat')
       if (call.compaction) cuts++
     }
     expect(cuts).toBeGreaterThan(0)

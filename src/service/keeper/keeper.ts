@@ -3,7 +3,7 @@ import { inputUsage } from '../usage.js'
 import { withMarkOf } from './cache-marks.js'
 import type { Call } from './call.js'
 import { contextTokens, cutPath, type Reason } from './cut-path.js'
-import { type Cut, type Cuts, cutsInMemory, type Path } from './cuts.js'
+import { type Cut, type Cuts, cutsInMemory, type Fill, type Path } from './cuts.js'
 import { Models } from './models.js'
 import { checkPolicy, type Limits, limitsOf, needsWindow, type Policy, UnknownWindowError } from './policy.js'
 import { rejectionOf } from './rejection.js'
@@ -37,7 +37,7 @@ export class Keeper {
   async prepare(request: KeeperRequest): Promise<Call> {
     const model = string(request.body?.model)
     const trail = this.#trails.read(request)
-    const asked = { request, trail, model, window: await this.#models.window(model) }
+    const asked = { request, trail, model, window: (await this.#models.window(model)) ?? request.window }
     trail.gauge.use(model)
     return this.#inTurn(trail, async () => {
       const cut = await this.cuts.find(trail)
@@ -86,14 +86,15 @@ export class Keeper {
   #call(asked: Asked, cut: Cut | undefined): Call {
     const { request, trail, model } = asked
     const removed = trail.tokensFrom(0) - contextTokens(trail, cut)
-    const isBlind = needsWindow(this.policy) && !Number.isFinite(this.#window(asked))
+    const window = Number.isFinite(this.#window(asked)) ? this.#window(asked) : undefined
+    const isBlind = needsWindow(this.policy) && window === undefined
     return {
       messages: messagesOf(request, trail, cut),
       tokens: tokensOf(trail, cut),
       tokensSaved: Math.round(removed * trail.gauge.scale),
       ...(isBlind && { unknownWindow: new UnknownWindowError(model) }),
       recover: (error) => this.#recover(asked, cut, error),
-      finish: this.#finisher(trail, model, estimateOf(trail, cut), removed),
+      ...this.#ending(trail, { model, window }, estimateOf(trail, cut), removed),
     }
   }
 
@@ -110,21 +111,23 @@ export class Keeper {
   }
 
   /** Apart from `#call`, so that a long stream holds the history only where it is still to be stored. */
-  #finisher(trail: Trail, model: string | undefined, estimate: number, removed: number): Call['finish'] {
+  #ending(trail: Trail, about: Omit<Fill, 'contextTokens'>, estimate: number, removed: number) {
     const { gauge, meter, overhead } = trail
-    const { save } = this.cuts
-    const unsaved = save && trail
-    return async (reported) => {
-      const usage = inputUsage(reported)
+    const unsaved = this.cuts.save && trail
+    const save = async () =>
+      unsaved &&
+      this.#inTurn(unsaved, async () => this.cuts.save?.(unsaved, { ...about, contextTokens: gauge.tokens(estimate) }))
+    const finish: Call['finish'] = async (reported) => {
+      const [usage, { scale }] = [inputUsage(reported), gauge]
       if (usage) gauge.note(estimate, usage.input)
       const [conversationId, prices] = await Promise.all([
-        unsaved && this.#inTurn(unsaved, () => save(unsaved)),
-        removed === 0 ? undefined : this.#models.prices(model),
+        save(),
+        removed === 0 ? undefined : this.#models.prices(about.model),
       ])
-      const sent = { removed: Math.round(removed * gauge.scale), overhead: overhead * gauge.scale, usage, prices }
-      const saved = meter.add(sent)
+      const saved = meter.add({ estimate: { sent: estimate, removed, overhead }, scale, usage, prices })
       return { ...(conversationId !== undefined && { conversationId }), saved, total: meter.total }
     }
+    return { save, finish }
   }
 }
 

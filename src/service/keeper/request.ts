@@ -3,10 +3,12 @@ import { type Fields, fields } from '../../formats/json.js'
 
 export interface KeeperRequest {
   format: ApiFormat
-  /** The whole history as the client holds it, as JSON values. It is never changed. */
+  /** The whole history as the client holds it. It is never changed. */
   messages: readonly unknown[]
   /** The rest of the request, read for its `model`, its system text and tools, and its limit on the reply. */
   body?: Fields
+  /** The model's window as the caller's library lists it, for where neither the policy nor the catalogue does. */
+  window?: number
   /** Who is calling. Nothing is shared between scopes. Give a digest, never a credential. */
   scope?: string
   /** The caller's name for the conversation. Without one, it is known by its messages alone. */

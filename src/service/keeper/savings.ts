@@ -10,10 +10,10 @@ export interface Savings {
 }
 
 export interface Sent {
-  /** Tokens that the cut kept out of the request. */
-  removed: number
-  /** Tokens of the system text and tools, which a cut leaves in the cache. */
-  overhead: number
+  /** Estimated tokens of the request, of what its cut removed, and of the system text and tools in it. */
+  estimate: { sent: number; removed: number; overhead: number }
+  /** The provider's tokens for each estimated one. */
+  scale: number
   usage?: InputUsage
   prices?: Prices
 }
@@ -24,27 +24,40 @@ const CACHE_LIFE_MS = 5 * 60_000
 /** Adds up one conversation's savings. It models the cache that the whole history would have had. */
 export class Meter {
   total: Savings = { tokens: 0 }
-  #last = { whole: 0, time: 0, wasCached: false, paidToWrite: false }
+  #last: { estimate: Sent['estimate']; input: number; removed: number } | undefined
+  #cache = { whole: 0, time: 0, isUsed: false, paidToWrite: false }
 
-  add({ removed, overhead, usage, prices }: Sent, now = Date.now()): Savings {
-    const dollars = usage && this.#dollars(removed, overhead, usage, prices, now)
-    const saved = dollars === undefined ? { tokens: removed } : { tokens: removed, dollars }
+  add(sent: Sent, now = Date.now()): Savings {
+    const { estimate, scale, usage } = sent
+    const input = usage?.input ?? estimate.sent * scale
+    const removed = this.#removed(sent, input)
+    this.#last = { estimate, input, removed }
+    const uncut = usage && this.#uncut(usage, removed, estimate.overhead * scale, now)
+    const saved: Savings = { tokens: removed }
+    if (usage && uncut && sent.prices) saved.dollars = inputCost(uncut, sent.prices) - inputCost(usage, sent.prices)
     this.total = addSavings(this.total, saved)
     return saved
   }
 
-  #dollars(removed: number, overhead: number, usage: InputUsage, prices: Prices | undefined, now: number) {
+  /** The provider has counted most of what a cut removes, in the request before. */
+  #removed({ estimate, scale }: Sent, input: number): number {
     const last = this.#last
+    if (!last || estimate.removed === 0) return Math.round(estimate.removed * scale)
+    if (estimate.removed === last.estimate.removed) return last.removed
+    const grown = estimate.sent + estimate.removed - last.estimate.sent - last.estimate.removed
+    return Math.round(last.input + last.removed + grown * scale - input)
+  }
+
+  /** The usage that the whole history would have had. A cut leaves the system text and tools in the cache. */
+  #uncut(usage: InputUsage, removed: number, overhead: number, now: number): InputUsage {
+    const last = this.#cache
     const whole = usage.input + removed
-    const isRecent = now - last.time < CACHE_LIFE_MS
-    const isWarm = usage.cacheRead > overhead || (last.wasCached && isRecent)
+    const isWarm = usage.cacheRead > overhead || (last.isUsed && now - last.time < CACHE_LIFE_MS)
     const cachesMessages = usage.cacheRead + usage.cacheWrite > overhead
     const paidToWrite = cachesMessages ? usage.cacheWrite > 0 : isWarm && last.paidToWrite
-    this.#last = { whole, time: now, wasCached: cachesMessages || isWarm, paidToWrite }
-    if (!prices) return undefined
+    this.#cache = { whole, time: now, isUsed: cachesMessages || isWarm, paidToWrite }
     const cacheRead = isWarm ? Math.min(whole, last.whole || usage.cacheRead + removed) : usage.cacheRead
-    const uncut = { input: whole, cacheRead, cacheWrite: paidToWrite ? whole - cacheRead : usage.cacheWrite }
-    return inputCost(uncut, prices) - inputCost(usage, prices)
+    return { input: whole, cacheRead, cacheWrite: paidToWrite ? whole - cacheRead : usage.cacheWrite }
   }
 }
 

@@ -1,17 +1,21 @@
+import { base64Of, isBytes } from '../../formats/base64.js'
 import type { Fields } from '../../formats/json.js'
 
 const BYTES_OF_A_VALUE = 32
 
-/** A copy that the caller cannot change later. It shares the strings, so it costs only the structure. */
+/** A copy as JSON, with bytes as base64. It shares the strings, so it costs only the structure. */
 export function snapshot<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value
   if (Array.isArray(value)) return value.map(snapshot) as Value
+  if (isBytes(value)) return base64Of(value) as Value
+  if ('toJSON' in value && typeof value.toJSON === 'function') return snapshot(value.toJSON())
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, snapshot(each)])) as Value
 }
 
-/** Whether two JSON values are equal. Comparing strings is many times faster than hashing them. */
+/** Whether `a` is a snapshot of `b`. Comparing strings is many times faster than hashing them. */
 export function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true
+  if (typeof a === 'string') return typeof b === 'object' && a === snapshot<unknown>(b)
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false
   if (Array.isArray(a)) {
     if (!Array.isArray(b) || a.length !== b.length) return false

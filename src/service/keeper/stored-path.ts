@@ -3,9 +3,8 @@ import { checkId } from '../../store/conversations.js'
 import type { SharedPrefix } from '../../store/cuts.js'
 import { digestOf } from '../../store/digest.js'
 import type { LogRecord, Store } from '../../store/store.js'
-import type { Reading } from '../ingest/feed.js'
 import { describe } from '../ingest/naming.js'
-import type { Path } from './cuts.js'
+import type { Fill, Path } from './cuts.js'
 
 /** Unnamed histories that share fewer messages may only open alike, with one template or one greeting. */
 const SURELY_RELATED = 16
@@ -20,18 +19,22 @@ export async function relatedTo(store: Store, path: Path): Promise<SharedPrefix 
 const isMostlyShared = ({ shared, length }: SharedPrefix, path: Path): boolean =>
   path.conversation !== undefined || length - shared < shared
 
-/** Makes the path some conversation's live path, and returns that conversation's id. */
-export async function savePath(store: Store, path: Path, isLate = false): Promise<string> {
+/** Makes the path some conversation's live path, and returns that conversation's id. `fill` comes with a reply. */
+export async function savePath(store: Store, path: Path, fill?: Fill): Promise<string> {
   for (;;) {
     const found = await relatedTo(store, path)
-    // A later request has been stored while this one's reply ran, and must not be taken back.
-    if (found?.shared === path.keys.length && (isLate || found.length === found.shared)) return found.id
+    // A later request may have been stored while this one's reply ran, and must not be taken back.
+    if (fill && found?.shared === path.keys.length && found.length > found.shared) return found.id
     const { id, shared, length } =
       found && (await continues(store, found, path)) ? found : await begin(store, path, found)
     const records = recordsOf(path, shared)
-    const info = await store.append(id, records, { keep: shared, ifLength: length })
+    const info = await store.append(id, records, {
+      keep: shared,
+      ifLength: length,
+      cursor: fill && JSON.stringify(fill),
+    })
     if (!info) continue
-    const title = info.title === undefined && describe({ about: {} } as Reading, records, info).title
+    const title = info.title === undefined && describe({ about: {} }, records, info).title
     if (title) await store.describe(id, { title })
     return id
   }
@@ -75,7 +78,11 @@ async function freeId(store: Store, { conversation, scope, keys }: Path): Promis
       .replace(/[^a-z0-9]/gi, '')
       .slice(0, 10)
       .toLowerCase()
-  const name = conversation?.slice(0, LONGEST_NAME).toWellFormed()
+  // Ids under `channel/` are the service's.
+  const name = conversation
+    ?.slice(0, LONGEST_NAME)
+    .toWellFormed()
+    .replace(/^channel\//, 'channel_')
   const base = name === undefined ? `chat-${mark(keys.at(-1))}` : scope === undefined ? name : `${name}~${mark(scope)}`
   for (let attempt = 0; ; attempt++) {
     const id = checkId(attempt === 0 ? base : `${base}~${mark([keys.at(-1), attempt])}`)

@@ -19,8 +19,8 @@ export interface Trail extends Path {
   overhead: number
   /** Estimated tokens of the path from this index on. */
   tokensFrom(index: number): number
-  /** The client sent its newest message in one form and then resent it in another, as apps that add retrieved text do. */
-  rewritesNewest: boolean
+  /** How many of the last request's newest messages this one changed or dropped, as apps that add passing notes do. */
+  unsettled: number
   gauge: Gauge
   meter: Meter
 }
@@ -76,7 +76,7 @@ export class Trails {
       head,
       overhead: frame.tokens,
       tokensFrom: (index) => sum(steps.slice(index), 'tokens'),
-      rewritesNewest: shared === earlier.length - 1 && steps.length > earlier.length,
+      unsettled: steps.length > earlier.length && shared > 0 ? earlier.length - shared : 0,
       gauge,
       meter,
     }
