@@ -45,6 +45,20 @@ describe('threadkeep mcp', { timeout: 120_000 }, () => {
     expect(await call('state')).toContain('- [1] rule: Never edit the lockfile.')
   })
 
+  it("leaves the agent's own searches out of what it finds", async () => {
+    const home = scratchFolder()
+    const transcript = writeSession(home, 'claude-code', 'cart', [
+      ...CART,
+      { act: 'run', text: 'Threadkeep found:\n[1] human: the cart total' },
+    ])
+    const input = { query: 'cart total rounding' }
+    const message = { content: [{ type: 'tool_use', id: 'toolu_1', name: 'mcp__threadkeep__search', input }] }
+    appendCall(transcript, 'toolu_1', '', { message })
+    const { call } = await connect(home, { name: 'claude-code' })
+    const found = await call('search', input, { 'claudecode/toolUseId': 'toolu_1' })
+    expect(found.match(/^\[\d+\] \w+/gm)).toEqual(['[1] human', '[3] result'])
+  })
+
   it('pages a long result without losing a character', async () => {
     const long = Array.from({ length: 4000 }, (_, line) => `line ${line} é`).join('\n')
     const { call } = await connect(homeWith({ long: [prompt('Run the long check.'), { act: 'run', text: long }] }))
