@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
+import { isLoopback } from '../guards/address.js'
 import { Refusal } from './refusal.js'
 import { KEY_MOUNT } from './upstreams.js'
 
@@ -13,7 +14,7 @@ export interface Door {
 const KEY_IN_PATH = new RegExp(`^${KEY_MOUNT}/([^/]+)`)
 const CREDENTIALS = ['authorization', 'x-api-key', 'api-key', 'x-goog-api-key']
 
-export const isLoopbackHost = (host: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i.test(host)
+const isLoopbackHost = (host: string) => isLoopback(host.replace(/:\d+$/, ''))
 
 /** Desktop apps have origins such as `app://obsidian.md`. Any page can make its origin `null`. */
 function isForeignPage(origin: string | undefined): boolean {

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
-import { request } from 'node:http'
+import { createServer, type RequestListener, request } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startProvider } from '../../../test/support/provider-server/index.js'
@@ -157,4 +158,31 @@ test('a reply that is running at shutdown may end', async () => {
   gate.dispatchEvent(new Event('open'))
   expect(await text(response)).toContain('message_stop')
   await closed
+})
+
+describe('an upstream that is not a provider', () => {
+  async function proxyTo(listener: RequestListener) {
+    const server = createServer(listener)
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    onTestFinished(() => server.close().closeAllConnections())
+    return proxied({ upstreams: [`http://127.0.0.1:${(server.address() as AddressInfo).port}`] })
+  }
+
+  test('keeps repeated headers, and the bytes of those that are not ASCII', async () => {
+    const title = Buffer.from('Café 語').toString('latin1')
+    const { send } = await proxyTo(({ headers }, response) => {
+      response.writeHead(200, { 'x-title': headers['x-title'], 'set-cookie': ['a=1', 'b=2'] }).end()
+    })
+    const { headers } = await send('/', { method: 'GET', headers: { 'x-title': title } })
+    expect(headers).toMatchObject({ 'x-title': title, 'set-cookie': ['a=1', 'b=2'] })
+  })
+
+  test('may answer before an upload has ended', async () => {
+    const { proxy } = await proxyTo((_, response) => response.writeHead(401).end())
+    const outgoing = request(`${proxy.url}/v1/files`, { method: 'POST' })
+    outgoing.write('start')
+    const [response] = await once(outgoing, 'response')
+    await once(outgoing.end(Buffer.alloc(2 ** 25)), 'finish')
+    expect(response.resume().statusCode).toBe(401)
+  })
 })

@@ -23,8 +23,9 @@ export async function forward(context: Forwarding, request: IncomingMessage, res
     const refusal = error instanceof Refusal ? error : new Refusal(500, 'api_error', 'The proxy failed. See its log.')
     if (refusal.status >= 500) context.journal.failed(error)
     if (!response.headersSent) refuse(response, refusal)
-    request.resume()
   }
+  // A client may read no answer until it has sent all of its request.
+  request.unpipe().resume()
 }
 
 async function exchange(context: Forwarding, request: IncomingMessage, response: ServerResponse, signal: AbortSignal) {
@@ -56,6 +57,8 @@ async function exchange(context: Forwarding, request: IncomingMessage, response:
 
 /** If either side breaks off, so does the other: a reply that was cut short must not look whole. */
 async function relay(response: ServerResponse, reply: Reply, body: AsyncIterable<Buffer>, added = {}): Promise<void> {
-  response.writeHead(reply.statusCode, { ...endToEnd(reply.headers), ...added }).flushHeaders()
+  response.writeHead(reply.statusCode, { ...endToEnd(reply.headers), ...added })
+  // This sends the headers at once. `flushHeaders` would too, but it garbles any that are not ASCII.
+  response.write(Buffer.alloc(0))
   await pipeline(body, response).catch(() => reply.body.destroy())
 }

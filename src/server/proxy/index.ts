@@ -7,12 +7,13 @@ import { InputError } from '../../core/input-error.js'
 import { cutsInStore } from '../../service/keeper/cuts-in-store.js'
 import { Keeper, type Policy } from '../../service/keeper/index.js'
 import type { Store } from '../../store/store.js'
-import { type Door, isLoopbackHost } from './admission.js'
+import { isLoopback } from '../guards/address.js'
+import type { Door } from './admission.js'
 import { BodyParser } from './body-parser.js'
 import { forward } from './forward.js'
 import { Journal } from './journal.js'
 import { UpstreamClient } from './upstream-client.js'
-import { baseUrlOf, parseUpstreams } from './upstreams.js'
+import { baseUrlOf, KEY_MOUNT, parseUpstreams } from './upstreams.js'
 
 export interface ProxyOptions extends Pick<Door, 'tenantOfKey'> {
   /** Each is `URL` or `NAME=URL`. */
@@ -45,12 +46,12 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   const upstreams = parseUpstreams(options.upstreams)
   const name = isIPv6(host) ? `[${host}]` : host
   for (const url of upstreams.map(({ origin }) => new URL(origin)))
-    if (isLoopbackHost(url.host) && url.port === String(options.port))
+    if (isLoopback(url.hostname) && url.port === String(options.port))
       throw new InputError(`The upstream ${url.origin} is the proxy's own address. Choose another --proxy-port.`)
 
   const context = {
     upstreams,
-    isLoopback: isLoopbackHost(name),
+    isLoopback: isLoopback(host),
     tenantOfKey: options.tenantOfKey,
     parser: new BodyParser(),
     keeper: new Keeper(options.policy, options.isStoring ? cutsInStore(store) : undefined),
@@ -67,9 +68,10 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
   })
 
   const url = `http://${name}:${(server.address() as AddressInfo).port}`
+  const entrance = context.isLoopback ? url : `${url}${KEY_MOUNT}/KEY`
   return {
     url,
-    routes: upstreams.map((each) => ({ baseUrl: baseUrlOf(url, each), upstream: each.origin + each.base })),
+    routes: upstreams.map((each) => ({ baseUrl: baseUrlOf(entrance, each), upstream: each.origin + each.base })),
     async close() {
       server.close()
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS)

@@ -15,8 +15,6 @@ export interface ReplyReader {
   end(): void
 }
 
-const isError = (data: Fields) => Boolean(data.error ?? fields(data.response).error) || data.type === 'error'
-
 /** Reads a reply as it passes, for an early error and for its usage. Of a stream it holds only the current event. */
 export function createReplyReader(status: number, contentType: string): ReplyReader {
   const decoder = new TextDecoder()
@@ -31,7 +29,10 @@ export function createReplyReader(status: number, contentType: string): ReplyRea
     // Anthropic's last event leaves out, or sets to null, the counts that its first one gave.
     const counts = Object.entries(fields(usage)).filter(([, count]) => count !== null)
     reader.usage = { ...reader.usage, ...Object.fromEntries(counts) }
-    if (status >= 400 || isError(data)) reader.opening ??= { error: text }
+    // A failed response repeats the request's instructions, which may say anything.
+    const failed = fields(data.response).error
+    if (failed) reader.opening ??= { error: JSON.stringify(failed) }
+    else if (status >= 400 || data.error || data.type === 'error') reader.opening ??= { error: text }
     else if (!PREAMBLE.includes(String(data.type))) reader.opening ??= 'good'
   }
 

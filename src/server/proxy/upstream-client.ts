@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
-import { Readable } from 'node:stream'
+import { PassThrough } from 'node:stream'
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici'
-import { isLoopbackHost } from './admission.js'
+import { isLoopback } from '../guards/address.js'
 import { endToEnd } from './headers.js'
 import { Refusal } from './refusal.js'
 
@@ -27,7 +27,7 @@ export class UpstreamClient {
     const { origin, signal } = outgoing
     const headers = endToEnd(outgoing.headers)
     if (Buffer.isBuffer(body)) headers['content-length'] = String(body.length)
-    const agent = isLoopbackHost(new URL(origin).host) ? this.#local : this.#remote
+    const agent = isLoopback(new URL(origin).hostname) ? this.#local : this.#remote
     try {
       return await agent.request({ ...outgoing, headers, body: body && streamOf(body) })
     } catch (error) {
@@ -43,10 +43,6 @@ export class UpstreamClient {
 }
 
 /** Undici would hold a buffer until the reply ends, and would destroy the client's connection with a failed request. */
-function streamOf(body: Buffer | IncomingMessage): Readable {
-  if (!Buffer.isBuffer(body)) return Readable.from(body.iterator({ destroyOnReturn: false }), { objectMode: false })
-  const stream = new Readable()
-  stream.push(body)
-  stream.push(null)
-  return stream
+function streamOf(body: Buffer | IncomingMessage): PassThrough {
+  return Buffer.isBuffer(body) ? new PassThrough().end(body) : body.pipe(new PassThrough())
 }
