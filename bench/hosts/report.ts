@@ -1,1 +1,14 @@
-export async function reportHosts(): Promise<void> {}
+import { execFileSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import { print } from '../markdown.js'
+import { reportTurns } from './turns.js'
+
+const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url))
+
+export async function reportHosts(): Promise<void> {
+  await reportTurns()
+  if (process.platform !== 'linux') return print('The real Claude Code is measured only on Linux.')
+  const tsx = ['--import', 'tsx']
+  const inIsolation = [path('../../test/hosts/harness/isolate.ts'), process.execPath, ...tsx, path('real-host.ts')]
+  execFileSync(process.execPath, [...tsx, ...inIsolation], { stdio: 'inherit' })
+}
