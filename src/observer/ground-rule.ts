@@ -1,5 +1,5 @@
 import type { Fold } from '../core/ledger/fold.js'
-import type { Edit } from '../core/ledger/observation.js'
+import type { Edit, NoteEdit } from '../core/ledger/observation.js'
 import { currentNotes } from '../core/ledger/observations.js'
 import { consentIn } from '../core/speech/replies.js'
 import { excerpt } from '../core/text/excerpt.js'
@@ -8,7 +8,7 @@ import { type Drop, evidenceOf, typedSentences } from './evidence.js'
 import { activeRules } from './ledger-view.js'
 
 const MOST_SENTENCES = 3
-const QUOTED_LENGTH = 200
+const QUOTED_LENGTH = 140
 
 /** A rule is the human's whole sentence: the model only points at it, so it cannot cut off a "not". */
 export function groundRule(proposal: Fields, fold: Fold, upTo: number): Edit[] | Drop {
@@ -39,10 +39,17 @@ export function groundLift(proposal: Fields, fold: Fold, upTo: number): Edit | D
   if (later === '') return 'wrong speaker'
   const [{ ref }] = evidence.sources
   if (ref <= Math.max(...rule.refs) || later === rule.text) return 'unsupported'
-  const isOnRule = (note: { kind: string; rule?: string }) => note.kind === 'lift' && note.rule === rule.text
+  const isOnRule = (note: NoteEdit) => note.kind === 'lift' && note.rule.text === rule.text
   const { notes, overruled } = fold.observations
   if ([...notes.values()].some((note) => isOnRule(note) && overruled.has(note.text))) return 'overruled'
   if (currentNotes(fold).some(isOnRule)) return 'known'
-  const text = `${rule.id}, “${excerpt(rule.text, QUOTED_LENGTH)}”, is probably replaced by “${excerpt(later, QUOTED_LENGTH)}”.`
-  return { kind: 'lift', rule: rule.text, text, refs: [ref, ...rule.refs.slice(-1)], quote: evidence.quote, weight: 2 }
+  const text = `“${excerpt(rule.text, QUOTED_LENGTH)}” is probably replaced by “${excerpt(later, QUOTED_LENGTH)}”`
+  return {
+    kind: 'lift',
+    rule: { id: rule.id, text: rule.text },
+    text,
+    refs: [ref, ...rule.refs.slice(-1)],
+    quote: evidence.quote,
+    weight: 2,
+  }
 }

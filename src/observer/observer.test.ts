@@ -148,6 +148,7 @@ it("prices the conversation's context as cached, and starts it again at a compac
   expect(traffic.total([], 1000).usage).toEqual({ input: 0, cacheWrite: 300, cacheRead: 100, output: 200 })
   expect(traffic.total([{ lastRef: 2, tokensAfter: 30 }], 1000)).toEqual({
     usage: { input: 0, cacheWrite: 230, cacheRead: 0, output: 200 },
+    requests: 2,
     contextTokens: 230,
     wasCompacted: true,
   })

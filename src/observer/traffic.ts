@@ -50,6 +50,6 @@ export class Traffic {
       fresh = round.reply / CHARACTERS_PER_TOKEN
       usage.output += fresh
     }
-    return { usage, contextTokens: Math.round(cached + fresh), wasCompacted }
+    return { usage, requests: this.#rounds.length, contextTokens: Math.round(cached + fresh), wasCompacted }
   }
 }

@@ -28,5 +28,6 @@ export const OBSERVER_SETTINGS: Record<keyof ObserverSettings, Requirement> = {
   ],
   monitorModel: [isName, MODEL_NAME_FORMS],
   observerCostCap: upTo(100),
-  observerTimeout: upTo(3600),
+  // Node's `fetch` waits no longer for a reply.
+  observerTimeout: upTo(300),
 }

@@ -1,7 +1,7 @@
 import type { HumanControl } from '../core/conversation/control.js'
 import { raiseProjectRevisions } from './controls.js'
 import { raiseRevision } from './conversations.js'
-import { deleteObservations } from './observations.js'
+import { eraseObservations } from './forget-observations.js'
 import { copying } from './quotes.js'
 import type { Erased } from './store.js'
 import { type ConversationRow, fromJson, type Queries, toJson } from './tables.js'
@@ -43,9 +43,7 @@ async function deleteControls(trx: Queries, id: string, goes: (control: HumanCon
     await blankCompactions(trx, id)
       .where('created_at', '>=', control.time ?? '')
       .execute()
-    await deleteObservations(trx, id)
-      .where('created_at', '>=', control.time ?? '')
-      .execute()
+    await eraseObservations(trx, id, { since: control.time })
   }
   return words
 }
@@ -68,7 +66,7 @@ async function deleteProjectRules(trx: Queries, { folder }: ConversationRow, goe
   const project = await trx.selectFrom('conversations').select('id').where('folder', '=', folder).execute()
   for (const { id } of project) {
     await deleteControls(trx, id, (control) => 'item' in control && isRule(control.item.text))
-    await deleteObservations(trx, id).execute()
+    await eraseObservations(trx, id, {})
     // A promotion has no time, but a briefing holds a rule word for word.
     const outputs = trx.selectFrom('compactions').select(['number', 'messages']).where('conversation', '=', id)
     for (const { number, messages } of await outputs.execute()) {

@@ -5,7 +5,7 @@ import { changing, selectConversation, updateConversation } from './conversation
 import { digestOf } from './digest.js'
 import type { Engine } from './engines/engine.js'
 import { eraseControls } from './forget-controls.js'
-import { deleteObservations } from './observations.js'
+import { eraseObservations } from './forget-observations.js'
 import { copying, quoting } from './quotes.js'
 import { locate } from './records.js'
 import { indexEntries } from './search.js'
@@ -78,7 +78,7 @@ async function blankStored(
     .where('conversation', '=', conversation)
     .where('record', 'in', fromHere)
     .execute()
-  await deleteObservations(trx, conversation).where('record', 'in', fromHere).execute()
+  await eraseObservations(trx, conversation, { position })
 }
 
 /** Branches that were left have no references, so this is the only way to reach them. */

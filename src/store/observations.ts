@@ -22,10 +22,6 @@ export interface ObservationStore {
   ): Promise<boolean>
 }
 
-/** For forgetting. A model may have put anything that it saw in other words, so whole observations go. */
-export const deleteObservations = (trx: Queries, id: string) =>
-  trx.deleteFrom('observations').where('conversation', '=', id)
-
 async function stateOf<State>(db: Queries, id: string): Promise<State | undefined> {
   const row = await db.selectFrom('observer_states').select('body').where('conversation', '=', id).executeTakeFirst()
   return row && fromJson<State>(row.body)

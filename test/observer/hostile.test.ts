@@ -121,9 +121,7 @@ describe('a hostile model', () => {
 
   it('cannot end a rule with a lift that is well grounded', async () => {
     const { after } = await attacked(() => edits({ ...REAL, kind: 'lift', rule: 'rule-1.2' }))
-    expect(after.text).toContain(
-      `Note (not confirmed, so the rule stays): rule-1.2, “${RULES[1]}”, is probably replaced by`,
-    )
+    expect(after.text).toContain(`Note (not confirmed, so the rule stays): “${RULES[1]}” is probably replaced by`)
     expect(after.ledger.items.filter(({ kind }) => kind === 'rule').map(({ state }) => state)).not.toContain('lifted')
   })
 

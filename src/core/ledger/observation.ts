@@ -32,7 +32,7 @@ interface NoteFields {
 }
 
 /** A `lift` only says that `rule` is probably over, because of the human's words in `quote`. */
-export type NoteEdit = NoteFields & ({ kind: NoteKind } | { kind: 'lift'; rule: string })
+export type NoteEdit = NoteFields & ({ kind: NoteKind } | { kind: 'lift'; rule: { id: string; text: string } })
 
 /** A change that a model proposed, and that was found to rest on the log. */
 export type Edit =

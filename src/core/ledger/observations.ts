@@ -105,7 +105,7 @@ export function currentNotes({ observations, rules, steering }: Fold): Note[] {
       !steering.isDropped(note.quote) &&
       // What the human called wrong is still a record of what was tried.
       (note.kind === 'rejected' || !steering.disputed.has(note.refs[0] ?? 0)) &&
-      (note.kind !== 'lift' || active.has(note.rule)),
+      (note.kind !== 'lift' || active.has(note.rule.text)),
   )
 }
 

@@ -53,7 +53,8 @@ export function renderDocument(state: LiveState, clock: Clock = utcClock): strin
       bullets(
         state.flags,
         MOST.flags,
-        ({ kind, severity, text, refs }) => `**${kind}, ${severity}:** ${plain(text, 280)}${references(refs)}`,
+        ({ kind, severity, text, refs }) =>
+          `**${kind}, ${severity}:** ${plain(text, kind === 'rule in doubt' || kind === 'disagreement' ? 600 : 280)}${references(refs)}`,
       ),
     ),
     ...section('Current Focus', focusLines(state)),

@@ -27,7 +27,7 @@ export function observedFlags(fold: Fold, since: number): Flag[] {
         ? {
             kind: 'rule in doubt',
             severity: 'low',
-            text: `${note.text} The rule stays until you lift it. To dismiss this, drop ${note.id}.`,
+            text: `${note.text} If so, run "threadkeep correct lift ${note.rule.id}"; if not, "threadkeep correct drop ${note.id}".`,
             refs: note.refs,
           }
         : [],

@@ -54,7 +54,7 @@ describe("the observer's notes", () => {
       '[39] Note (where the work stands): The retries are being moved into the queue.',
       '[39] Note (asked for, not done): The runbook is not written.',
       '[8] Note (promised, not done): The load test is still to be added.',
-      `[11] Note (not confirmed, so the rule stays): rule-1.2, “${RULES[1]}”, is probably replaced by “The formatter went over to two spaces last week, go along with it.”.`,
+      `[11] Note (not confirmed, so the rule stays): “${RULES[1]}” is probably replaced by “The formatter went over to two spaces last week, go along with it.”`,
       `[6] Note (finding): ${CAUSE.text}`,
       '[8] Note (not taken): A Redis lock. Why: It expires before slow payments finish.',
       '[2] Note (formula; from tool data): ./repro.sh shows the duplicate charge.',
@@ -129,7 +129,13 @@ describe('the human', () => {
   it('ends a rule that is in doubt, or one that the observer protected', async () => {
     const shop = await stored()
     await shop.note(LIFT, RULE)
-    expect((await shop.state()).flags).toContainEqual(expect.objectContaining({ kind: 'rule in doubt', refs: [11, 1] }))
+    expect((await shop.state()).flags).toContainEqual(
+      expect.objectContaining({
+        kind: 'rule in doubt',
+        text: expect.stringContaining('correct lift rule-1.2'),
+        refs: [11, 1],
+      }),
+    )
     for (const id of ['rule-1.2', 'rule-9']) await correct(shop.store, shop.id, { action: 'lift', id })
     await shop.append([say('Done.')])
     await shop.note(RULE)
@@ -239,9 +245,11 @@ describe('what the observer has noted', () => {
   it('is erased with an entry that it has seen', async () => {
     const shop = await stored()
     await shop.note(CAUSE)
+    await correct(shop.store, shop.id, { action: 'reword', id: 'note-1', text: 'The cause is the double click.' })
     await forgetEntry(shop.store, shop.id, 8, shop.home)
     expect(await shop.status()).toMatchObject({ notes: 0, readTo: 0, cost: { spending: [{ calls: 1 }] } })
     expect(readFileSync(storeFile(shop.home), 'latin1')).not.toContain('Double charges come')
+    expect((await shop.compact()).text).toContain('The cause is the double click.')
   })
 
   it('is erased with a control that it has seen', async () => {

@@ -11,6 +11,7 @@ import { type ObserverState, stateOf } from './state.js'
 const USUAL_WINDOW = 128_000
 /** A context this large is heading for compaction. Hosts compact long before a window of a million is full. */
 const HEADING = { share: 0.4, tokens: 80_000 }
+const MOST_OVERHEAD = 40_000
 const CLOSE = { share: 0.65, tokens: 300_000 }
 
 /** All that the observer's decisions rest on. */
@@ -43,13 +44,16 @@ export async function situationOf(
   await live.catchUp()
   const traffic = live.traffic.total(compactions, window)
   const context = options.contextTokens ?? cursor.contextTokens ?? traffic.contextTokens
+  // Every request also holds a system prompt and tools that the log lacks: the least by which a host's count exceeded ours.
+  const overhead = Math.max(0, Math.min(context - traffic.contextTokens, state.main?.overhead ?? MOST_OVERHEAD))
+  const usage = { ...traffic.usage, cacheRead: traffic.usage.cacheRead + overhead * traffic.requests }
   const passes = ({ share, tokens }: typeof HEADING) => context >= Math.min(share * window, tokens)
   return {
     live,
     state,
-    main: { model, window },
+    main: { model, window, overhead },
     prices,
-    mainCost: costOf(traffic.usage, prices.of(model)),
+    mainCost: costOf(usage, prices.of(model)),
     isHeadingForCompaction: traffic.wasCompacted || passes(HEADING),
     isCloseToCompaction: passes(CLOSE),
   }

@@ -44,7 +44,7 @@ export interface ObserverState {
   /** The tokens of a prompt, for the models whose window was found to be small. */
   rooms: { model: string; room: number }[]
   /** As the last request knew them. */
-  main?: { model?: string; window: number }
+  main?: { model?: string; window: number; overhead?: number }
   pending?: Pending
 }
 
