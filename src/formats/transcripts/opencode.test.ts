@@ -49,3 +49,18 @@ test("leaves out what was undone, and takes no child session's prompt for the hu
   expect(read(messages, { revert: { messageID: '2' } })).toEqual(['prompt: One.'])
   expect(read(messages.slice(0, 1), { parentID: 'p' })).toEqual(['host other'])
 })
+
+test('a prompt that OpenCode repeats after an overflow counts once, and one that the user repeats twice', () => {
+  const overflow = [user([{ type: 'compaction', overflow: true }]), assistant([text('Summary.')], { summary: true })]
+  const after = (...words: string[]) => read([user([text('Go.')]), ...overflow, user(words.map((each) => text(each)))])
+  expect(after('Go.', '[Attached image/png: a.png]')).toEqual(['prompt: Go.', 'host summary'])
+  expect(after('Go. Fast.')).toEqual(['prompt: Go.', 'host summary', 'prompt: Go. Fast.'])
+  expect(read([user([text('Go.')]), user([text('Go.')])])).toEqual(['prompt: Go.', 'prompt: Go.'])
+})
+
+test('an exchange with Threadkeep is no part of the log', () => {
+  const asked = user([text('compact now', { ignored: true })])
+  expect(
+    read([user([text('Go.')]), asked, assistant([text('Nothing to gain.')], { providerID: 'threadkeep' })]),
+  ).toEqual(['prompt: Go.'])
+})

@@ -7,12 +7,14 @@ import { userDrafts } from '../user-text/user-drafts.js'
 import { answer } from './answer.js'
 import { type Changes, DraftLog } from './draft-log.js'
 import { at, exitOutcome, interrupt, notHuman, place, result } from './drafts.js'
+import { isOwnReply } from './opencode-marks.js'
 import type { About, TranscriptReader } from './transcript-reader.js'
 import { usedTokens } from './usage.js'
 
 const REJECTIONS = ['The user rejected permission to use this specific tool call', 'The user dismissed this question']
 const FEEDBACK = `${REJECTIONS[0]} with the following feedback: `
 const SHELL_MODE = 'The following tool was executed by the user'
+const TASK_ENDED = /^<task id="([\w-]+)" state="(completed|error)">/
 
 /** Takes the exported document, or its messages one at a time. */
 export class OpenCodeReader implements TranscriptReader {
@@ -23,6 +25,9 @@ export class OpenCodeReader implements TranscriptReader {
   #reverted = false
   #working = false
   #shellMode = false
+  #lastPrompt = ''
+  /** After an overflow, OpenCode compacts and then writes the last prompt a second time. */
+  #expectsReplay = false
 
   push(record: Fields): void {
     const info = fields(record.info)
@@ -68,19 +73,29 @@ export class OpenCodeReader implements TranscriptReader {
       .filter((part) => part.type === 'text' && part.synthetic === true)
       .map(({ text }) => string(text) ?? '')
     this.#shellMode = injected.includes(SHELL_MODE)
-    const typed = parts.filter((part) => part.synthetic !== true && part.ignored !== true).flatMap(typedParts)
+    const own = parts.filter((part) => part.synthetic !== true && part.ignored !== true)
+    const typed = this.#isReplay(own) ? [] : own.flatMap(typedParts)
     // A subtask's prompt is the command's template, not the human's words.
     const commands = parts.flatMap((part) =>
       part.type === 'subtask' && typeof part.command === 'string' ? [command(`/${part.command}`, '')] : [],
     )
-    return [
-      ...userDrafts(typed, this.#working ? 'queued' : 'prompt'),
-      ...commands,
-      ...injected.map((text) => host('other', text)),
-    ]
+    return [...userDrafts(typed, this.#working ? 'queued' : 'prompt'), ...commands, ...injected.map(injectedDraft)]
+  }
+
+  #isReplay(parts: readonly Fields[]): boolean {
+    const prompt = parts.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('\n')
+    // In the copy, a note at the end takes the place of each attachment.
+    const isReplay =
+      this.#expectsReplay &&
+      prompt.startsWith(this.#lastPrompt) &&
+      /^(?:\n?\[Attached .*\])*$/.test(prompt.slice(this.#lastPrompt.length))
+    this.#expectsReplay = parts.some(({ type, overflow }) => type === 'compaction' && overflow === true)
+    if (prompt !== '') this.#lastPrompt = prompt
+    return isReplay && prompt !== ''
   }
 
   #readAssistant(info: Fields, parts: readonly Fields[]): Draft[] {
+    if (isOwnReply(info)) return []
     const texts = (part: Fields) => (part.type === 'text' ? agent(string(part.text)) : [])
     const { input, output, cache } = fields(info.tokens)
     const used = usedTokens(input, output, fields(cache).read, fields(cache).write)
@@ -104,6 +119,12 @@ export class OpenCodeReader implements TranscriptReader {
   }
 }
 
+function injectedDraft(text: string): Draft {
+  const [, jobId, state] = TASK_ENDED.exec(text) ?? []
+  if (jobId === undefined) return host('other', text)
+  return { ...host('job-ended', text), jobId, status: state === 'error' ? 'failed' : 'completed' }
+}
+
 function typedParts({ type, text, mime, url, filename }: Fields): Part[] {
   if (type === 'text') return [textPart(text)]
   // A text file or folder named in the prompt arrives as synthetic text.
@@ -122,10 +143,11 @@ function resultDrafts(part: Fields): Draft[] {
     return [result(callId, error, { outcome }), ...feedback]
   }
   if (state.status !== 'completed') return []
-  const { exit, answers } = fields(state.metadata)
+  const { exit, answers, jobId } = fields(state.metadata)
   const questions = part.tool === 'question' ? objects(fields(state.input).questions) : []
+  const known = part.tool === 'task' && typeof jobId === 'string' ? { jobId } : { outcome: exitOutcome(exit) ?? 'ok' }
   return [
-    result(callId, string(state.output) ?? '', { outcome: exitOutcome(exit) ?? 'ok' }),
+    result(callId, string(state.output) ?? '', known),
     ...questions.flatMap((asked, index) => answer(asked, strings(list(answers)[index]))),
   ]
 }

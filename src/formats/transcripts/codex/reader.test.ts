@@ -95,3 +95,10 @@ test("a subagent's prompts are not the human's", () => {
   const meta = { type: 'session_meta', payload: { cwd: '/a', git: { branch: 'main' }, source: { subagent: 'review' } } }
   expect(read(meta, prompt('Review this.'))).toEqual(['place /a main', 'host other'])
 })
+
+test("the reply that holds Codex's summary is not the agent's, and one before an opaque summary is", () => {
+  const compacted = (text: string) => ({ type: 'compacted', payload: { message: text } })
+  const turn = [...prompt('Go.'), message('assistant', 'Half done.')]
+  expect(read(turn, compacted('Here is the summary:\nHalf done.'))).toEqual(['prompt: Go.', 'host summary'])
+  expect(read(turn, compacted(''))).toEqual(['prompt: Go.', 'agent: Half done.', 'host summary'])
+})

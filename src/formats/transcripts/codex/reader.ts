@@ -45,6 +45,7 @@ export class CodexReader implements TranscriptReader {
         return [place({ folder: string(payload.cwd) })]
       case 'compacted':
         this.about.contextTokens = undefined
+        this.#dropSummaryReply(string(payload.message) ?? '')
         // Its `replacement_history` repeats earlier messages.
         return [host('summary', string(payload.message) ?? '')]
       case 'response_item':
@@ -116,6 +117,13 @@ export class CodexReader implements TranscriptReader {
       default:
         return []
     }
+  }
+
+  /** Codex first writes its summary as a reply of the agent's, which would pass for the answer to the last request. */
+  #dropSummaryReply(summary: string): void {
+    const last = this.#log.written.at(-1)
+    if (last?.kind === 'agent' && summary.trimEnd().endsWith(`\n${last.text.trim()}`))
+      this.#log.truncate(this.#log.written.length - 1)
   }
 
   #userDrafts(parts: readonly Part[]): Draft[] {
