@@ -14,6 +14,7 @@ import { usedTokens } from './usage.js'
 const REJECTIONS = ['The user rejected permission to use this specific tool call', 'The user dismissed this question']
 const FEEDBACK = `${REJECTIONS[0]} with the following feedback: `
 const SHELL_MODE = 'The following tool was executed by the user'
+const UNTITLED = /^New session - \d{4}-[\d-]+T[\d:.]+Z$/
 const TASK_ENDED = /^<task id="([\w-]+)" state="(completed|error)">/
 
 /** Takes the exported document, or its messages one at a time. */
@@ -37,7 +38,7 @@ export class OpenCodeReader implements TranscriptReader {
     }
     this.#revert = fields(info.revert)
     this.about.sessionId = string(info.id)
-    this.about.title = string(info.title)
+    this.about.title = string(info.title)?.replace(UNTITLED, '') || undefined
     this.about.isSubagent = typeof info.parentID === 'string'
     this.#log.push([place({ folder: string(info.directory) })])
     for (const message of objects(record.messages)) this.#pushMessage(fields(message.info), objects(message.parts))

@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { fields, list } from '../../formats/json.js'
+import { jsonItem } from '../install/edits.js'
+import { type Finding, type Installer, problem, type Setup } from '../install/installer.js'
+import { readJsonSettings, readText } from '../install/settings-file.js'
+import { parseToml, tomlTable } from '../install/toml-table.js'
+import { hookGroups, isOurs, stateKey, trustHash } from './hooks.js'
+
+/** Codex starts a server with an almost empty environment. These say where the data and the transcripts are. */
+const PASSED_ON = ['THREADKEEP_HOME', 'XDG_DATA_HOME', 'CODEX_HOME']
+
+function folder({ env, home }: Setup): string {
+  if (!env.CODEX_HOME) return join(home, '.codex')
+  // Codex follows links in this variable, and names its hooks by the result.
+  return existsSync(env.CODEX_HOME) ? realpathSync(env.CODEX_HOME) : resolve(env.CODEX_HOME)
+}
+
+const hooksFile = (setup: Setup) => join(folder(setup), 'hooks.json')
+const settingsFile = (setup: Setup) => join(folder(setup), 'config.toml')
+
+export const codexInstaller: Installer = {
+  name: 'codex',
+  label: 'Codex',
+  folder,
+  edits: (setup) => [
+    ...hookGroups(setup).map(({ event, purpose, group }) =>
+      jsonItem(hooksFile(setup), `a ${event} hook that ${purpose}`, ['hooks', event], group, isOurs),
+    ),
+    tomlTable(settingsFile(setup), 'the MCP server', ['mcp_servers', 'threadkeep'], {
+      command: setup.node,
+      args: [join(setup.dist, 'cli.js'), 'mcp'],
+      env_vars: PASSED_ON,
+    }),
+  ],
+  notes: () => ["Restart Codex. It still writes its own summary, and Threadkeep's briefing is added to that."],
+  diagnose,
+}
+
+function diagnose(setup: Setup): Finding[] {
+  const file = settingsFile(setup)
+  const { features, hooks, mcp_servers } = parseToml(file, readText(file))
+  const installed = fields(readJsonSettings(hooksFile(setup)).hooks)
+  const untrusted: string[] = []
+  const disabled: string[] = []
+  for (const hook of hookGroups(setup)) {
+    const index = list(installed[hook.event]).findIndex(isOurs)
+    if (index < 0) continue
+    const state = fields(fields(fields(hooks).state)[stateKey(hooksFile(setup), hook.event, index)])
+    if (state.enabled === false) disabled.push(hook.event)
+    else if (state.trusted_hash !== trustHash(hook)) untrusted.push(hook.event)
+  }
+  const faults = [
+    fields(features).hooks === false && `All hooks are switched off by features.hooks in ${file}.`,
+    untrusted.length > 0 &&
+      `Codex skips hooks that you have not trusted: ${untrusted.join(', ')}. Trust them with /hooks in Codex.`,
+    disabled.length > 0 && `Hooks are switched off: ${disabled.join(', ')}. Switch them on with /hooks in Codex.`,
+    fields(fields(mcp_servers).threadkeep).enabled === false &&
+      `The MCP server is switched off in ${file}, so the agent cannot recall.`,
+  ]
+  return faults.filter((fault) => fault !== false).map(problem)
+}

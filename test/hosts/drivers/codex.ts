@@ -1,0 +1,114 @@
+import type { HostEvent } from '../harness/running.js'
+import type { Sandbox } from '../harness/sandbox.js'
+import type { Driver } from './driver.js'
+
+const settings = (url: string) => `model = "gpt-5.5"
+model_provider = "mock"
+model_auto_compact_token_limit = 180000
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+allow_login_shell = false
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[feedback]
+enabled = false
+
+[otel]
+metrics_exporter = "none"
+
+[features]
+apps = false
+plugins = false
+remote_plugin = false
+daemon_auto_start = false
+daemon_updates = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+`
+
+/** Codex as its own interfaces use it, by JSON-RPC. */
+export async function appServer(box: Sandbox) {
+  const host = box.startHost(['app-server'])
+  let calls = 0
+  async function ask(method: string, params: unknown): Promise<HostEvent> {
+    const id = ++calls
+    host.send({ id, method, params })
+    const { result, error } = await host.waitFor((event) => event.id === id && !event.method)
+    if (error) throw new Error(error.message)
+    return result
+  }
+  await ask('initialize', { clientInfo: { name: 'test', version: '1' }, capabilities: { experimentalApi: true } })
+  host.send({ method: 'initialized' })
+  const hooks = async (): Promise<HostEvent[]> => (await ask('hooks/list', { cwds: [box.project] })).data[0].hooks
+  /** Saves each hook's state, as /hooks does. */
+  async function setHooks(state: (hook: HostEvent) => object) {
+    const value = Object.fromEntries((await hooks()).map((hook) => [hook.key, state(hook)]))
+    await ask('config/value/write', { keyPath: 'hooks.state', value, mergeStrategy: 'upsert' })
+  }
+  return { host, ask, hooks, setHooks }
+}
+
+let toolCalls = 0
+
+export const codex: Driver = {
+  host: 'codex',
+  configure: (box, url) => box.write('.codex/config.toml', settings(url)),
+  async afterInstall(box) {
+    const { host, setHooks } = await appServer(box)
+    await setHooks(({ currentHash }) => ({ trusted_hash: currentHash }))
+    await host.finish()
+  },
+  async start(box, resumedId) {
+    const { host, ask } = await appServer(box)
+    const { thread } = await ask(resumedId ? 'thread/resume' : 'thread/start', {
+      threadId: resumedId,
+      cwd: box.project,
+    })
+    const threadId = thread.id
+    const eventsOf = (method: string) =>
+      host.events.flatMap((each) => (each.method === method && each.params.threadId === threadId ? [each.params] : []))
+    async function turn(method: string, params = {}) {
+      const from = host.events.length
+      await ask(method, { threadId, ...params })
+      const isEnd = ({ method, params }: HostEvent) => method === 'turn/completed' && params.threadId === threadId
+      const { error } = (await host.waitFor(isEnd, from)).params.turn
+      if (error) throw new Error(error.message)
+    }
+    const say = (text: string) => turn('turn/start', { input: [{ type: 'text', text }] })
+    return {
+      sessionId: threadId,
+      transcripts: () => [thread.path],
+      say,
+      compact: () => turn('thread/compact/start'),
+      compactNow: (args) => say(`$compact-now ${args}`),
+      shown: () =>
+        eventsOf('hook/completed')
+          .flatMap(({ run }) => run.entries)
+          .flatMap(({ kind, text }) => (kind === 'context' ? [] : [text]))
+          .join('\n'),
+      compactions: () => eventsOf('item/completed').filter(({ item }) => item.type === 'contextCompaction').length,
+      quit: async (signal) => void (await (signal ? host.stop(signal) : host.finish())),
+    }
+  },
+  shell: (cmd) => ({ calls: [{ name: 'exec_command', input: { cmd, yield_time_ms: 30_000 } }] }),
+  job: (cmd) => ({ calls: [{ name: 'exec_command', input: { cmd, yield_time_ms: 250 } }] }),
+  tool: (name, input) => ({
+    extra: [
+      {
+        type: 'function_call',
+        call_id: `mcp_${++toolCalls}`,
+        namespace: 'mcp__threadkeep',
+        name,
+        arguments: JSON.stringify(input),
+      },
+    ],
+  }),
+  isSummaryRequest: ({ lastText }) => lastText.includes('CONTEXT CHECKPOINT COMPACTION'),
+}
