@@ -1,9 +1,11 @@
 import { type Compaction, compactConversation } from '../../core/compaction/compact-conversation.js'
+import { textTokens } from '../../core/tokens/text-tokens.js'
 import type { ToolTable } from '../../core/work/tools.js'
 import { DIALECTS, GRAMMARS } from '../../formats/dialects/index.js'
 import type { Fields } from '../../formats/json.js'
 import { settingsOf } from '../options.js'
 import { type Cut, type Cuts, cutOf } from './cuts.js'
+import { hostText, withHostText } from './host-text.js'
 import { FULLEST_CUT, type Limits } from './policy.js'
 import type { Trail } from './trails.js'
 
@@ -21,6 +23,8 @@ export interface Cutting {
 
 /** A change further back is an edit, and not the client's habit. */
 const MOST_UNSETTLED = 8
+/** The most of a cut that the host's own text may take. It is outside the budget. */
+const HOSTS_SHARE = 0.5
 
 /** Estimated tokens of the messages that are sent under this cut. */
 export const contextTokens = (trail: Trail, cut: Cut | undefined): number =>
@@ -36,16 +40,21 @@ export async function cutPath(cuts: Cuts, cutting: Cutting): Promise<{ result: C
   const fullest = Math.floor(Math.min(limits.trigger * FULLEST_CUT, limits.most - spared * scale))
   const budget = Math.floor(Math.min(limits.budget, fullest, reason === 'overflow' ? (before * scale) / 2 : fullest))
   if (length === 0 || budget < 1) return undefined
-  const settings = {
+  const result = await cuts.compact(trail, length, (conversation, stored) => {
+    const texts = hostText(conversation.entries, (fullest / scale) * HOSTS_SHARE)
+    const room = fullest - Math.ceil(textTokens(texts.join('\n\n')) * scale)
     // The budget may grow to half of what `window` leaves beside the overhead.
-    ...settingsOf({ budget, window: 2 * fullest + Math.ceil(trail.overhead * scale), scale, tools }),
-    automatic: 'alone',
-    contextTokens: before,
-    isForced: reason === 'thinking' || reason === 'controls',
-  } as const
-  const result = await cuts.compact(trail, length, (conversation, stored) =>
-    compactConversation({ ...conversation, overhead: trail.overhead }, { ...settings, ...stored }),
-  )
+    const window = 2 * room + Math.ceil(trail.overhead * scale)
+    const settings = {
+      ...settingsOf({ budget: Math.min(budget, room), window, scale, tools }),
+      automatic: 'alone',
+      contextTokens: before,
+      isForced: reason === 'thinking' || reason === 'controls',
+      ...stored,
+    } as const
+    const compacted = compactConversation({ ...conversation, overhead: trail.overhead }, settings)
+    return withHostText(compacted, texts, conversation, scale)
+  })
   return result.status === 'compacted' ? { result, cut: cutOf(trail.format, length, result.messages) } : { result }
 }
 
