@@ -48,9 +48,8 @@ function Log({ target }: { target?: Place }) {
     scrolling.aimAt({ place: target })
     positionOf(target).then(
       (position) => {
-        if (!isWanted) return
-        if (span.from <= position && position < end) scrolling.settle()
-        else setSpan(spanOf(pageOf(position - PAGE / 2), pageOf(position + PAGE / 2) + PAGE))
+        if (isWanted && (position < span.from || position >= end))
+          setSpan(spanOf(pageOf(position - PAGE / 2), pageOf(position + PAGE / 2) + PAGE))
       },
       (error: Error) => {
         scrolling.aimAt(undefined)

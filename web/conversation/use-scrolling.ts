@@ -26,7 +26,7 @@ export function useScrolling({ startsFollowing, reachesEnd }: { startsFollowing:
       if (isFollowing) box.scrollTop = box.scrollHeight
     } else if ('element' in target) {
       box.scrollTop += target.element.getBoundingClientRect().top - target.top
-      if (isLoaded) aim.current = undefined
+      if (isLoaded && target.element !== list.firstElementChild) aim.current = undefined
     } else if (isLoaded && reveal(list, target.place, box)) aim.current = undefined
   }
 
@@ -40,13 +40,13 @@ export function useScrolling({ startsFollowing, reachesEnd }: { startsFollowing:
   function aimAt(target: Aim | undefined): void {
     aim.current = target
     setFollowing(false)
+    if (target) settle()
   }
 
   return {
     scroller,
     log,
     isFollowing,
-    settle,
     aimAt,
     follow() {
       aim.current = undefined

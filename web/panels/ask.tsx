@@ -40,7 +40,7 @@ function Answer({ question }: { question: string }) {
         ]
         if (lines.length === 0)
           return (
-            <Empty title="No answer in the ledger or the log">Try “what is still open” or “which rules hold”.</Empty>
+            <Empty title="No answer in the ledger or the log">Try “what is still open” or “what are the rules”.</Empty>
           )
         return (
           <ul aria-label="Answer">

@@ -27,6 +27,7 @@ export interface GrowthPoint {
 const MOST_POINTS = 400
 const USUAL_OVERHEAD = 20_000
 const MOST_SCALE = 2
+const ECHO_RECORDS = 4
 
 export function sizeOf({ entries, message }: LogRecord, format: string): RecordSize {
   const placed = entries.map((entry) => ({ ...entry, message: 0 }))
@@ -56,14 +57,16 @@ export function growthOf(
   const points: GrowthPoint[] = []
   let last: GrowthPoint = { length: 0, tokens: 0, ref: 0 }
   let next = 0
+  let lastCut = -Infinity
   const add = (point: GrowthPoint) => {
     points.push(point)
     last = point
+    if (typeof point.cut === 'number') lastCut = point.length
   }
   for (const { tokens, ref = last.ref, time = last.time, startsContext } of sizes) {
     const point = { length: last.length + 1, ref, time }
-    // A host logs the briefing that it was given, which is the compaction just drawn.
-    const cut = startsContext && last.tokens > 0 && last.cut === undefined ? 'host' : undefined
+    // Within a few records, a host logs the briefing that it was given, which is the compaction just drawn.
+    const cut = startsContext && last.tokens > 0 && point.length - lastCut > ECHO_RECORDS ? 'host' : undefined
     add({ ...point, tokens: startsContext ? tokens : last.tokens + tokens, cut })
     for (let each = standing[next]; each?.length === point.length; each = standing[++next])
       add({ ...point, tokens: each.receipt.tokensAfter, time: each.time, cut: each.number })
