@@ -1,11 +1,12 @@
 import { InputError } from '../core/input-error.js'
+import { dataFolder } from '../service/home.js'
 import { cutsInStore } from '../service/keeper/cuts-in-store.js'
+import { Observers } from '../service/keeper/observers.js'
+import { recallAt } from '../service/keeper/recall-at.js'
 import { openUserStore } from '../service/manage.js'
-import { recall } from '../service/recall.js'
-import { partHeading } from '../service/recall-heading.js'
-import { search } from '../service/recall-search.js'
-import type { Store } from '../store/store.js'
-import type { MiddlewareStore, RecallArguments } from './store.js'
+import { checkObserverOptions } from '../service/observer/options.js'
+import type { ConversationOptions } from '../service/stored-conversation.js'
+import type { MiddlewareStore } from './store.js'
 
 export type { MiddlewareStore }
 
@@ -14,38 +15,34 @@ export interface StoreOptions {
   home?: string
   /** A PostgreSQL connection string, in place of the data folder's SQLite file. */
   postgres?: string
+  /** Runs the observer in the background after each reply. `{}` takes the user's settings. */
+  observer?: ConversationOptions['observer']
 }
 
 /** Opens a store for `threadkeep/ai-sdk` or `threadkeep/langchain`. One serves all of an app's conversations. */
-export async function openStore(options: StoreOptions = {}): Promise<MiddlewareStore> {
-  for (const [name, value] of Object.entries(options)) {
-    if (name !== 'home' && name !== 'postgres') throw new InputError(`Unknown option "${name}". Use: home, postgres.`)
+export async function openStore({ observer, ...places }: StoreOptions = {}): Promise<MiddlewareStore> {
+  for (const [name, value] of Object.entries(places)) {
+    if (name !== 'home' && name !== 'postgres')
+      throw new InputError(`Unknown option "${name}". Use: home, postgres, observer.`)
     if (value !== undefined && (typeof value !== 'string' || value === ''))
       throw new InputError(`The option "${name}" must be a text that is not empty.`)
   }
-  const { home, postgres: connectionString } = options
+  const { home = dataFolder(), postgres: connectionString } = places
+  if (observer !== undefined) checkObserverOptions(observer, home)
   const store = connectionString
     ? await (await import('../store/open.js')).openPostgresStore({ connectionString })
     : await openUserStore({ home })
+  const observers = observer && new Observers(store, { ...observer, home })
   return {
-    cuts: cutsInStore(store),
-    recall: (id, args) =>
-      answer(store, id, args).catch((error: unknown) => {
+    cuts: observers?.watching(cutsInStore(store)) ?? cutsInStore(store),
+    recall: (key, args) =>
+      recallAt(store, key, args).catch((error: unknown) => {
         if (error instanceof InputError) return error.message
         throw error
       }),
-    close: () => store.close(),
+    async close() {
+      await observers?.stop()
+      await store.close()
+    },
   }
-}
-
-async function answer(store: Store, id: string, { ref, query, cursor }: RecallArguments): Promise<string> {
-  const page = { cursor: cursor || undefined }
-  const more = (next?: string) => (next ? `\n\n(Continues with cursor "${next}".)` : '')
-  if (ref) {
-    const { parts, next } = await recall(store, id, ref, page)
-    return parts.map((part) => `${partHeading(part)}\n${part.text}`).join('\n\n') + more(next)
-  }
-  if (!query) return 'Give a ref or a query.'
-  const { hits, next } = await search(store, id, query, page)
-  return (hits.map((hit) => `[${hit.ref}] ${hit.kind}: ${hit.text}`).join('\n') || 'Nothing was found.') + more(next)
 }

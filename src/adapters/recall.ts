@@ -16,24 +16,29 @@ export const recallSchema = z.object({
 const MOST_WAITING = 10_000
 
 /** A tool is not told which conversation called it, so the middleware notes each call as it leaves the model. */
-const waitingIn = remembered((_: MiddlewareStore) => new Recent<string, { id?: string; count: number }>(MOST_WAITING))
+const waitingIn = remembered(
+  (_: MiddlewareStore) => new Recent<string, { history?: string; count: number }>(MOST_WAITING),
+)
 
 function keyOf(callId: string, args: unknown): string {
   const { ref, query } = fields(args)
   return JSON.stringify([callId, ref, query])
 }
 
-export function noteRecall(store: MiddlewareStore, callId: string, args: unknown, id: string | undefined): void {
+export function noteRecall(store: MiddlewareStore, callId: string, args: unknown, history: string | undefined): void {
   const [waiting, key] = [waitingIn(store), keyOf(callId, args)]
   const other = waiting.get(key)
   // Some servers number their calls from 0, and no conversation may be answered from another.
-  waiting.set(key, { id: other && other.id !== id ? undefined : id, count: (other?.count ?? 0) + 1 })
+  waiting.set(key, {
+    history: other && other.history !== history ? undefined : history,
+    count: (other?.count ?? 0) + 1,
+  })
 }
 
 export async function runRecall(store: MiddlewareStore, callId: string, args: RecallArguments): Promise<string> {
   const [waiting, key] = [waitingIn(store), keyOf(callId, args)]
   const noted = waiting.get(key)
   if (noted && --noted.count === 0) waiting.delete(key)
-  if (noted?.id !== undefined) return store.recall(noted.id, args)
+  if (noted?.history !== undefined) return store.recall(noted.history, args)
   return 'This call could not be matched to a conversation that the Threadkeep middleware has stored.'
 }

@@ -38,7 +38,7 @@ export interface Call {
   unknownWindow?: UnknownWindowError
   /** The call to send in its place, where a compaction cures the provider's error. A second try gives no third. */
   recover: (error: unknown) => Promise<Call | undefined>
-  /** Stores the request's messages ahead of `finish`, and returns the conversation's id, where there is a store. */
+  /** Stores the request's messages ahead of `finish`, where there is a store, and returns the key to recall them by. */
   save: () => Promise<string | undefined>
   /**
    * Call it once the reply has ended, with its usage object if it had one. This is when new messages are stored.

@@ -32,6 +32,8 @@ export interface Fill {
   model?: string
   window?: number
   contextTokens: number
+  /** The size at which it is compacted. */
+  fullAt: number
 }
 
 export type Compactor = (conversation: Conversation, stored?: Pick<Settings, 'controls'>) => Compaction

@@ -168,6 +168,15 @@ describe.each(Object.entries(KEEPERS))('with its cuts in %s', (_name, open) => {
     expect(cuts).toBeLessThan(5)
   })
 
+  it('tells apart uploaded files that only their ids name', async () => {
+    const { send } = await keeping({ window: 24_000 })
+    for (const file_id of ['file_a', 'file_b']) {
+      const last = { role: 'user', content: [{ type: 'image', source: { type: 'file', file_id } }] }
+      const call = await send([], { messages: [...render([...OPENING, ...chores(10)], 'anthropic'), last] })
+      expect([isCut(call), call.messages.at(-1)]).toEqual([true, last])
+    }
+  })
+
   it('notices a message that was changed in place', async () => {
     const { keeper } = await keeping()
     const asked = request(LONG)

@@ -94,7 +94,12 @@ export class Keeper {
       tokensSaved: Math.round(removed * trail.gauge.scale),
       ...(isBlind && { unknownWindow: new UnknownWindowError(model) }),
       recover: (error) => this.#recover(asked, cut, error),
-      ...this.#ending(trail, { model, window }, estimateOf(trail, cut), removed),
+      ...this.#ending(
+        trail,
+        { model, window, fullAt: this.#limits(asked).trigger + overheadOf(trail) },
+        estimateOf(trail, cut),
+        removed,
+      ),
     }
   }
 
@@ -127,7 +132,7 @@ export class Keeper {
       const saved = meter.add({ estimate: { sent: estimate, removed, overhead }, scale, usage, prices })
       return { ...(conversationId !== undefined && { conversationId }), saved, total: meter.total }
     }
-    return { save, finish }
+    return { finish, save: async () => (await save()) && unsaved?.keys.at(-1) }
   }
 }
 

@@ -1,5 +1,7 @@
 import type { Grammar } from '../../formats/dialects/grammar.js'
+import type { Part } from '../../formats/dialects/part.js'
 import { type Fields, isFields } from '../../formats/json.js'
+import { withoutCacheMarks } from './cache-marks.js'
 
 /**
  * Stands for a message and all that came before it. It covers what was said and done, and leaves out what clients
@@ -8,7 +10,18 @@ import { type Fields, isFields } from '../../formats/json.js'
  */
 export function prefixKey(previous: string, grammar: Grammar, message: Fields): string {
   const said = grammar.parts(message).filter(({ type }) => type !== 'reasoning')
-  return keyOf([previous, grammar.role(message), message.name, said])
+  return keyOf([
+    previous,
+    grammar.role(message),
+    message.name,
+    said.some(isUploaded) ? withoutCacheMarks(message) : said,
+  ])
+}
+
+/** A file that the provider holds is known by an id, which only the message itself has. */
+function isUploaded(part: Part): boolean {
+  if (part.type === 'result') return part.content.some(isUploaded)
+  return part.type === 'attachment' && (part.attachment.data ?? part.attachment.url) === undefined
 }
 
 /** 128 bits of a JSON value, whatever the order of its keys. Web Crypto has no synchronous digest. */
