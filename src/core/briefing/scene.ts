@@ -101,7 +101,7 @@ export function sceneOf(
     standing,
     moments,
     tailStart: options.tailStart,
-    archived: options.archived ?? { rules: 0, requests: 0, refs: [], sources: new Set() },
+    archived: options.archived ?? { rules: 0, requests: 0, systemMessages: 0, refs: [], sources: new Set() },
     budget: options.budget,
     hasTools: steps.length > 0,
     inProgress:

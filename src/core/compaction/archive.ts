@@ -1,16 +1,19 @@
+import type { Conversation } from '../conversation/conversation.js'
 import type { Standing } from '../ledger/dialogue.js'
 import type { Fold } from '../ledger/fold.js'
-import type { LedgerItem } from '../ledger/ledger.js'
+import type { Ledger, LedgerItem } from '../ledger/ledger.js'
 import { requestText, type Statement } from '../ledger/moment.js'
 import type { Archived } from '../ledger/read-back.js'
 import type { Rule } from '../ledger/rules.js'
 import { isSureRule } from '../speech/classify.js'
 import { textTokens } from '../tokens/text-tokens.js'
 
-/** Rules and open requests that a briefing only counts. They stay in the ledger as they are. */
+/** What a briefing only counts. Rules and requests stay in the ledger as they are. */
 export interface Archive {
   rules: Rule[]
   requests: Statement[]
+  /** The indexes of later system messages. */
+  system: ReadonlySet<number>
 }
 
 interface Candidate {
@@ -32,14 +35,14 @@ function rankOf({ statement, refs, passage }: Rule): number {
 }
 
 /** The least certain and oldest that free so many tokens. Pins, and the last request with its rules, never go. */
-export function chooseArchive({ rules }: Fold, { open }: Standing, tokens: number): Archive {
+export function chooseArchive({ rules }: Fold, { open }: Standing, tokens: number): Omit<Archive, 'system'> {
   const candidates: Candidate[] = [
     ...open.slice(0, -1).map((request) => ({ request, ref: request.ref, text: requestText(request), rank: 0 })),
     ...rules.all
       .filter(({ state, statement }) => state === 'active' && statement !== open.at(-1))
       .map((rule) => ({ rule, ref: rule.statement.ref, text: rule.passage.text, rank: rankOf(rule) })),
   ]
-  const archive: Archive = { rules: [], requests: [] }
+  const archive: Omit<Archive, 'system'> = { rules: [], requests: [] }
   let freed = 0
   for (const { rule, request, text } of candidates.sort((a, b) => a.rank - b.rank || a.ref - b.ref)) {
     if (freed >= tokens) break
@@ -50,16 +53,45 @@ export function chooseArchive({ rules }: Fold, { open }: Standing, tokens: numbe
   return archive
 }
 
-export function countOf({ rules, requests }: Archive): Archived {
-  const refs = new Set([...rules.map(({ statement }) => statement), ...requests].map(({ ref }) => ref))
-  return { rules: rules.length, requests: requests.length, refs: [...refs].sort((a, b) => a - b) }
+/** The system messages after the leading ones, but for the newest that fit in `room`. A repeated one counts once. */
+export function oldSystemMessages(
+  { dialect, messages }: Conversation,
+  sizes: readonly number[],
+  room: number,
+): Set<number> {
+  const old = new Set<number>()
+  const kept = new Set<string>()
+  const leading = dialect.leading(messages)
+  for (let index = messages.length - 1, left = room; index >= leading; index--) {
+    const key = dialect.isSystem(messages[index]) ? JSON.stringify(messages[index]) : undefined
+    if (key === undefined || kept.has(key)) continue
+    left -= sizes[index] as number
+    if (left >= 0 || kept.size === 0) kept.add(key)
+    else old.add(index)
+  }
+  return old
 }
 
-/** The items that the output must still hold. */
-export function withoutArchived(items: readonly LedgerItem[], { rules, requests }: Archive): LedgerItem[] {
-  const texts = new Set(rules.map(({ passage }) => passage.text))
-  const refs = new Set(requests.map(({ ref }) => ref))
-  return items.filter(({ kind, state, text, refs: [ref = 0] }) =>
-    kind === 'rule' ? state !== 'active' || !texts.has(text) : kind !== 'request' || !refs.has(ref),
-  )
+export function countOf({ rules, requests, system }: Archive): Archived {
+  const refs = new Set([...rules.map(({ statement }) => statement), ...requests].map(({ ref }) => ref))
+  return {
+    rules: rules.length,
+    requests: requests.length,
+    systemMessages: system.size,
+    refs: [...refs].sort((a, b) => a - b),
+  }
+}
+
+/** The input and the ledger as far as the output must still hold them. */
+export function withoutArchived(
+  conversation: Conversation,
+  { items }: Ledger,
+  archive: Archive,
+): [Conversation, Ledger] {
+  const texts = new Set(archive.rules.map(({ passage }) => passage.text))
+  const refs = new Set(archive.requests.map(({ ref }) => ref))
+  const stays = ({ kind, state, text, refs: [ref = 0] }: LedgerItem) =>
+    kind === 'rule' ? state !== 'active' || !texts.has(text) : kind !== 'request' || !refs.has(ref)
+  const messages = conversation.messages.filter((_, index) => !archive.system.has(index))
+  return [{ ...conversation, messages }, { items: items.filter(stays) }]
 }

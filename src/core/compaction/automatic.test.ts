@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { chores } from '../../../test/support/compacting.js'
 import { render, type Script } from '../../../test/support/histories/index.js'
-import { listing, say, user } from '../../../test/support/histories/script.js'
+import { listing, say, system, user } from '../../../test/support/histories/script.js'
 import { readConversation } from '../../formats/index.js'
 import { compactConversation, type Settings } from './compact-conversation.js'
 
@@ -105,4 +105,23 @@ it('makes room beside an unanswered message that takes over half the window', ()
   expect(receipt.tokensAfter).toBeGreaterThan(5000)
   expect(receipt.tokensAfter).toBeLessThan(9000)
   expect(countIn(text)).toBe(3)
+})
+
+it('archives old system messages ahead of any rule, where an app adds one on every turn', () => {
+  const turns = Array.from({ length: 80 }, (_, index) => [
+    user(`What does part ${index} do?`),
+    system(`Retrieved for turn ${index}:\n${listing(index, 6)}`),
+    say('It scales its input.'),
+  ]).flat()
+  const messages = render([system('You are a guide.'), ...rules(3), ...turns], 'openai-chat')
+  const compactAs = (automatic: Settings['automatic']) =>
+    compactConversation(readConversation(messages), { minReduction: 0.3, scale: 1, window: 10_000, automatic })
+  expect(compactAs('with-host').status).toBe('refused')
+  const { status, text, receipt } = compactAs('alone')
+  const shed = 80 - (text.match(/Retrieved for turn/g)?.length ?? 0)
+  expect([status, countIn(text)]).toEqual(['compacted', 3])
+  expect(receipt.archived).toEqual({ rules: 0, requests: 0, systemMessages: shed, refs: [] })
+  expect(receipt.tokensAfter).toBeLessThan(5000)
+  expect(text).toContain(`Archived (0 rules, 0 open requests, ${shed} old system messages)`)
+  expect(text).toMatch(/^You are a guide\.[\s\S]*Retrieved for turn 79/)
 })

@@ -91,9 +91,10 @@ export function compactConversation(conversation: Conversation, settings: Settin
   const input = { conversation, sizes, fold, standing, target: Math.min(room, reduced), focus, isForNewContext }
   let attempt: Attempt = { plan: planCompaction(input), budget: room, target: input.target }
   const { controls = [] } = settings
-  // What the observer protects must never cost a refusal, a larger budget or an archived rule.
-  if (attempt.plan.tokens > attempt.target && humanControls(controls).length < controls.length)
-    return compactConversation(conversation, { ...settings, controls: humanControls(controls) })
+  // What the observer wrote must never cost a refusal, a larger budget or an archived rule.
+  const isObserved = humanControls(controls).length < controls.length
+  const unobserved = () => compactConversation(conversation, { ...settings, controls: humanControls(controls) })
+  if (attempt.plan.tokens > attempt.target && isObserved) return unobserved()
   if (settings.automatic && attempt.plan.tokens > attempt.target) {
     // With no window given, all that is known of it is that the context fitted.
     const window = settings.window === undefined ? before : settings.window / scale - conversation.overhead
@@ -117,10 +118,11 @@ export function compactConversation(conversation: Conversation, settings: Settin
         : [`${mustStay}, over the budget of ${figure(budget)}.`, plan.tokens]
     return result('refused', undefined, [], { refusal: { reason, space, budgetNeeded: scaled(needed) } })
   }
-  const guarded = archive ? { items: withoutArchived(ledger.items, archive) } : ledger
-  const checks = verify(conversation, guarded, plan.messages, target, settings.controls)
+  const guarded = archive ? withoutArchived(conversation, ledger, archive) : ([conversation, ledger] as const)
+  const checks = verify(guarded[0], guarded[1], plan.messages, target, controls)
   const failed = checks.find(({ passed }) => !passed)
   if (!failed) return result('compacted', plan, checks, archive && { archived: countOf(archive) })
+  if (isObserved) return unobserved()
   const reason = `The result failed the ${failed.name} check: ${failed.problems[0]}.`
   return result('refused', undefined, checks, { refusal: { reason, space } })
 }

@@ -46,7 +46,7 @@ export function planCompaction(input: PlanInput): Plan {
   let plan: Plan | undefined
   const tails = possibleTails(conversation, sizes, target - leadingTokens)
   for (const tail of input.isForNewContext ? [...tails].slice(-1) : tails) {
-    const carried = carriedSystem(conversation, leading.length, tail)
+    const carried = carriedSystem(conversation, leading.length, tail, archive)
     const systemTokens = carried.reduce((sum: number, message) => sum + dialect.tokens(message), leadingTokens)
     const fixed = systemTokens + tail.tokens + framing
     const scene = sceneOf(fold, standing, {
@@ -67,10 +67,10 @@ export function planCompaction(input: PlanInput): Plan {
 }
 
 /** The system messages in the part that is cut. One that is repeated stays where it was last said. */
-function carriedSystem({ dialect, messages }: Conversation, first: number, tail: Tail): unknown[] {
+function carriedSystem({ dialect, messages }: Conversation, first: number, tail: Tail, archive?: Archive): unknown[] {
   const byText = new Map<string, unknown>()
   for (let index = first; index < messages.length; index++) {
-    if (!dialect.isSystem(messages[index])) continue
+    if (!dialect.isSystem(messages[index]) || archive?.system.has(index)) continue
     const key = JSON.stringify(messages[index])
     byText.delete(key)
     if (index < tail.start || index >= tail.end) byText.set(key, messages[index])

@@ -1,3 +1,5 @@
+import type { Archived } from '../ledger/read-back.js'
+import { plural } from '../text/clip.js'
 import type { TallyKind } from './receipt.js'
 
 export const KIND_NAMES: Record<TallyKind, string> = {
@@ -13,3 +15,10 @@ export const KIND_NAMES: Record<TallyKind, string> = {
   calls: 'tool calls',
   changedFiles: 'changed files',
 }
+
+export const archivedInWords = ({ rules, requests, systemMessages }: Omit<Archived, 'refs'>): string =>
+  [
+    plural(rules, 'rule'),
+    plural(requests, 'open request'),
+    ...(systemMessages > 0 ? [plural(systemMessages, 'old system message')] : []),
+  ].join(', ')

@@ -12,10 +12,11 @@ import { statementOf } from './statement.js'
 /** How a briefing marks a rule that is one whatever its wording. */
 export const BY_HAND = 'standing'
 
-/** How many rules and open requests were left out for want of room, and where they were said. */
+/** How much was left out for want of room, and where the rules and open requests were said. */
 export interface Archived {
   rules: number
   requests: number
+  systemMessages: number
   refs: number[]
 }
 
@@ -39,8 +40,13 @@ export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
   if (folder) fold.work.notePlace({ folder: folder.text }, folder.ref)
   const archived = excerpts.find(({ label }) => label === 'Archived')
   if (archived) {
-    const [rules = 0, requests = 0] = numbersIn(archived.state?.replace(/,(?=\d)/g, ''))
-    fold.archivedEarlier = { rules, requests, refs: [...new Set([archived.ref, ...numbersIn(archived.text)])] }
+    const [rules = 0, requests = 0, systemMessages = 0] = numbersIn(archived.state?.replace(/,(?=\d)/g, ''))
+    fold.archivedEarlier = {
+      rules,
+      requests,
+      systemMessages,
+      refs: [...new Set([archived.ref, ...numbersIn(archived.text)])].filter(Boolean),
+    }
   }
   // One message may be quoted in two sections.
   const byRef = new Map<number, Excerpt[]>()
