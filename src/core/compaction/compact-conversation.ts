@@ -50,7 +50,7 @@ export function compactConversation(conversation: Conversation, settings: Settin
   const before = settings.contextTokens ?? sum(sizes)
   let budget =
     settings.budget ??
-    scaled(systemTokens(conversation, sizes)) +
+    scaled(systemTokens(conversation, sizes, settings)) +
       Math.min(LARGEST_DEFAULT, Math.floor((settings.window ?? Number.POSITIVE_INFINITY) / 4))
   const fold = foldLog(entries, settings.tools, settings.controls)
   const standing = fold.dialogue.standing()
@@ -127,7 +127,8 @@ export function compactConversation(conversation: Conversation, settings: Settin
   return result('refused', undefined, checks, { refusal: { reason, space } })
 }
 
-function systemTokens({ dialect, messages }: Conversation, sizes: readonly number[]): number {
+/** An automatic caller grows its budget for later system messages only as far as the window allows. */
+function systemTokens({ dialect, messages }: Conversation, sizes: readonly number[], { automatic }: Settings): number {
   const leading = dialect.leading(messages)
-  return sum(sizes.filter((_, index) => index < leading || dialect.isSystem(messages[index])))
+  return sum(sizes.filter((_, index) => index < leading || (!automatic && dialect.isSystem(messages[index]))))
 }
