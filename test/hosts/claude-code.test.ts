@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { asksForSummary, FULL, PLUGIN } from './claude-code/session.js'
@@ -80,6 +81,56 @@ describe('the plugin in the real Claude Code', () => {
     expect(session.compactions()).toHaveLength(1)
     expect(timesIn(sent(), 'What is wrong with this page?')).toBe(1)
     expect(JSON.stringify(provider.requests.at(-1)?.messages)).toContain('"type":"image"')
+  })
+
+  test('keeps what came in during the turn that it cuts: a message, and the notice of a job', async () => {
+    const { box, provider, start, sent } = await setUp()
+    const session = start()
+    const queued = 'And use tabs, not spaces.'
+    const waitFor = (file: string) => `until [ -e ${file} ]; do sleep 0.05; done`
+    await session.say(RULE)
+    provider.enqueue(
+      { calls: [bash(waitFor('started'), { run_in_background: true })] },
+      { calls: [bash(`touch started; ${waitFor('queued')}`)], usage: FULL },
+    )
+    const turn = session.say('Reformat the code.')
+    await session.host.waitFor((event) => event.subtype === 'task_notification')
+    const uuid = randomUUID()
+    session.host.send({ type: 'user', uuid, message: { role: 'user', content: queued } })
+    await session.host.waitFor((event) => event.command_uuid === uuid)
+    box.write(join(box.project, 'queued'), '')
+    await turn
+    expect(session.compactions()).toHaveLength(1)
+    expect([queued, '<status>completed</status>'].map((part) => timesIn(sent(), part))).toEqual([1, 1])
+  })
+
+  test('gives a fork the originals behind its briefing, and a cleared session nothing', async () => {
+    const { provider, start, sent, lastResult } = await setUp()
+    const parent = start()
+    for (const words of [RULE, 'Read the logs.', '/compact', 'Carry on.']) await parent.say(words)
+    await parent.host.finish()
+    const fork = start('--resume', parent.id(), '--fork-session')
+    await fork.say('Try another way.')
+    provider.enqueue({ calls: [{ name: 'mcp__threadkeep__recall', input: { ref: '3' } }] })
+    await fork.say('What did I ask second?')
+    expect(lastResult()).toMatch(/^\[3\].*\nRead the logs\.$/)
+    for (const words of ['/compact', 'Carry on.']) await fork.say(words)
+    expect(sent()).toContain(`[1] User: ${RULE}`)
+    for (const words of ['/clear', 'Start afresh.', '/compact', 'Carry on.']) await fork.say(words)
+    expect(sent()).toContain('Start afresh.')
+    expect(sent()).not.toContain(RULE)
+  })
+
+  test('does not say of an interrupted command that it never ran', async () => {
+    const { box, provider, start, sent } = await setUp()
+    const session = start()
+    provider.enqueue({ calls: [bash('touch begun; sleep 600')] })
+    const turn = session.say('Run the migration.')
+    await expect.poll(() => existsSync(join(box.project, 'begun'))).toBe(true)
+    session.host.send({ type: 'control_request', request_id: '1', request: { subtype: 'interrupt' } })
+    await turn
+    for (const words of ['/compact', 'Carry on.']) await session.say(words)
+    expect(sent()).toContain('Call (failed): $ touch begun')
   })
 
   test('restores the skill that was loaded and the file last edited', async () => {

@@ -4,7 +4,7 @@ import { type Finding, note, problem, type Setup } from '../install/installer.js
 import { readJsonSettings } from '../install/settings-file.js'
 import { PLUGIN } from './events.js'
 
-function managedFolder({ platform }: Setup): string {
+export function managedFolder({ platform }: Setup): string {
   if (platform === 'darwin') return '/Library/Application Support/ClaudeCode'
   return platform === 'win32' ? 'C:\\Program Files\\ClaudeCode' : '/etc/claude-code'
 }
@@ -13,12 +13,7 @@ const guardOptions = ({ pluginConfigs }: Fields) =>
   fields(fields(fields(pluginConfigs)['cc-plugin-sec-default@builtin']).options)
 
 /** The settings that switch the plugin off, in whole or in part, for a session in `project`. */
-export function diagnose(
-  config: string,
-  setup: Setup,
-  project = process.cwd(),
-  managed = managedFolder(setup),
-): Finding[] {
+export function diagnose({ config, project, managed }: Record<'config' | 'project' | 'managed', string>): Finding[] {
   // The last file that sets a value wins.
   const layers = [
     join(config, 'settings.json'),

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { ownFile } from '../install/edits.js'
 import type { Installer, Setup } from '../install/installer.js'
-import { diagnose } from './diagnose.js'
+import { diagnose, managedFolder } from './diagnose.js'
 import { PLUGIN } from './events.js'
 
 const configFolder = ({ env, home }: Setup) =>
@@ -60,5 +60,5 @@ export const claudeCodeInstaller: Installer = {
     "To keep Claude Code's own summary, and add only what it drops: `threadkeep config hostCompaction repair`.",
     "The observer is on. In long or weighty sessions it calls the session's own model with your login, in the background, which counts towards your usage. To switch it off: `threadkeep config observer false`.",
   ],
-  diagnose: (setup) => diagnose(configFolder(setup), setup),
+  diagnose: (setup) => diagnose({ config: configFolder(setup), project: process.cwd(), managed: managedFolder(setup) }),
 }

@@ -18,6 +18,8 @@ const NOT_STORED = {
   late: 'The latest messages did not reach the transcript in time.',
 }
 const FLUSH_PATIENCE_MS = 3000
+/** A session may keep no transcript at all, and must not wait long for it after every turn. */
+const FIRST_FLUSH_PATIENCE_MS = 600
 const FLUSH_POLL_MS = 5
 /** Parallel calls put their results, and a host its notes, after the entry that is awaited. */
 const RECENT_RECORDS = 200
@@ -41,11 +43,12 @@ export class FollowedSession {
     const { transcript } = this.ref
     const { mark, resultOf } = awaited
     this.#ingester.window = window || this.#ingester.window
-    for (const deadline = Date.now() + FLUSH_PATIENCE_MS; ; await sleep(FLUSH_POLL_MS)) {
+    for (const start = Date.now(); ; await sleep(FLUSH_POLL_MS)) {
+      const exists = existsSync(transcript)
       // Asked first, since the first reading of a long transcript may outlast the patience.
-      const isLastTry = Date.now() > deadline
+      const isLastTry = Date.now() - start > (exists ? FLUSH_PATIENCE_MS : FIRST_FLUSH_PATIENCE_MS)
       const isMarked = mark === undefined || endsNear(transcript, mark)
-      const result = existsSync(transcript) ? await this.#ingester.sync() : ({ status: 'empty' } as const)
+      const result = exists ? await this.#ingester.sync() : ({ status: 'empty' } as const)
       if (result.status !== 'stored') {
         if (isMarked || isLastTry) return result.status
       } else if (isMarked && !(mark && result.unfinishedLine) && (await this.#holds(result, resultOf))) return result

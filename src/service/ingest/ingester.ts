@@ -5,6 +5,7 @@ import { align, type Comparison, holdAll, type Plan, START } from './align.js'
 import { type Cursor, parseCursor } from './cursor.js'
 import { isEarlierState } from './earlier-state.js'
 import type { Feed, Reading } from './feed.js'
+import { createFor } from './fork.js'
 import { describe, idByPath, idBySession } from './naming.js'
 import { StoredPath } from './stored-path.js'
 
@@ -59,7 +60,8 @@ export class Ingester {
       const found = await store.find(id)
       // A subagent's file may carry its parent's session id, with none of its entries.
       if (found?.source !== feed.source && this.#records.every(isPlace)) return { status: 'empty' }
-      this.#known = found ?? (await store.create({ id, format: reading.format, source: feed.source }))
+      this.#known =
+        found ?? (await createFor(store, { id, format: reading.format, source: feed.source }, this.#records))
       this.#path = await StoredPath.load(store, this.#known, this.#path)
       this.#agreed = 0
     }

@@ -31,6 +31,8 @@ export function toolResultDrafts(part: ResultPart, call: Draft<'call'> | undefin
  * no mark leave nothing but the error's opening words to go by.
  */
 function isRejection({ outcome }: ResultPart, call: Draft<'call'> | undefined, record: Fields): boolean {
+  // The host words an interrupted call as a rejected one, though it ran.
+  if (record.toolCallEnded === 'stopped_during_run') return false
   if (record.toolDenialKind !== undefined) return record.toolDenialKind === 'user-rejected'
   if (outcome !== 'rejected' || !call) return false
   const marksDenials = (string(record.version) ?? '').localeCompare(MARKS_DENIALS_SINCE, 'en', { numeric: true }) >= 0

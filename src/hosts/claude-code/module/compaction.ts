@@ -1,7 +1,7 @@
 import { fallbackNotice, uncheckedNotice } from '../../../service/host/notices.js'
 import type { CompactReply, RepairReply } from '../../../service/host/requests.js'
 import type { CompactEvent, CompactResult, Engine, Next } from './engine.js'
-import { rowsOwed, userRow } from './rows.js'
+import { rowsOwed, takeDelivered, userRow } from './rows.js'
 import { rowWritten, sessionOf, stateOf } from './session.js'
 import { worker } from './worker.js'
 
@@ -10,14 +10,15 @@ export async function onCompact($: Engine, e: CompactEvent, next: Next<'session.
   if (e.trigger === 'precompute') return { skip: 'Threadkeep compacts when the time comes.' }
   const [session, { contextTokens, window }] = await Promise.all([sessionOf($), stateOf($)])
   const moment = { contextTokens, window, isAutomatic: e.trigger === 'auto' }
-  const awaited = rowWritten(e.messages.at(-1)?.handle)
+  const delivered = takeDelivered()
+  const awaited = rowWritten(delivered.at(-1)?.uuid ?? e.messages.at(-1)?.handle)
   const reply = await worker($)('compact', session, { ...moment, awaited, focus: e.instructions }).catch(
     (error): CompactReply => ({ status: 'native', notice: fallbackNotice(error) }),
   )
   if (reply.status !== 'repair') $.ui.log(reply.notice)
   if (reply.status === 'native') return next(e)
   if (reply.status === 'replace')
-    return { messages: [userRow(reply.briefing), ...rowsOwed(e.messages, reply.unanswered)] }
+    return { messages: [userRow(reply.briefing), ...rowsOwed(e.messages, delivered, reply.unanswered)] }
 
   const instructions = [e.instructions, reply.steering].filter(Boolean).join('\n\n') || undefined
   const native = await next({ ...e, instructions })

@@ -74,7 +74,14 @@ export interface PromptEvent {
   turnId?: string
 }
 
+export interface AppendEvent extends InLoop {
+  door: string
+  uuid: string
+  message: { content: { text?: string }[] }
+}
+
 interface Events {
+  'session.append': [AppendEvent, unknown]
   'session.start': [Fields, unknown]
   'session.end': [Fields, unknown]
   'session.compact': [CompactEvent, CompactResult]

@@ -3,6 +3,7 @@
 import { jobsAt } from '../events.js'
 import { onCompact, onCompactFailed } from './compaction.js'
 import type { On } from './engine.js'
+import { noteRow } from './rows.js'
 import { heard, inBackground } from './session.js'
 import { onToolCall, registerTools } from './tools.js'
 import { afterTurn, onCompactNow, onPrompt, sync, TICK_MS, tick } from './turns.js'
@@ -24,6 +25,10 @@ export function register(on: On): void {
   })
 
   on('session.compact', onCompact).catch(onCompactFailed)
+  on('session.append', { door: ['delivery', 'response', 'prompt'] }, (_$, e, next) => {
+    noteRow(e)
+    return next(e)
+  })
   on('prompt.submit', onPrompt)
   on('command.run', { command: 'compact-now' }, onCompactNow)
 

@@ -1,0 +1,26 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { scratchFolder } from '../../../test/support/command.js'
+import { diagnose } from './diagnose.js'
+
+const [USER, LOCAL, MANAGED] = ['config/settings.json', '.claude/settings.local.json', 'policy/managed-settings.json']
+const onlyManagedModules = { 'cc-plugin-sec-default@builtin': { options: { allowManagedModsOnly: true } } }
+
+test.for<[string, Record<string, object>, string[]]>([
+  ['no settings', {}, []],
+  ['hooks switched off', { [USER]: { disableAllHooks: true } }, ['problem "disableAllHooks"']],
+  ['hooks switched on again', { [USER]: { disableAllHooks: true }, [LOCAL]: { disableAllHooks: false } }, []],
+  ['a disabled plugin', { [LOCAL]: { enabledPlugins: { 'threadkeep@skills-dir': false } } }, ['problem The']],
+  ['a policy on hooks', { [MANAGED]: { allowManagedHooksOnly: true } }, ['problem "allowManagedHooksOnly"']],
+  ['that policy where it has no force', { [USER]: { allowManagedHooksOnly: true } }, []],
+  ['a policy on modules', { [MANAGED]: { pluginConfigs: onlyManagedModules } }, ['note "allowManagedModsOnly"']],
+])("doctor's findings for Claude Code, with %s", ([, files, expected]) => {
+  const root = scratchFolder()
+  for (const [name, settings] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true })
+    writeFileSync(join(root, name), `\uFEFF// Mine\r\n${JSON.stringify(settings)}\r\n`)
+  }
+  const findings = diagnose({ config: join(root, 'config'), project: root, managed: join(root, 'policy') })
+  expect(findings.map(({ level, text }) => `${level} ${text.split(' ')[0]}`)).toEqual(expected)
+})
