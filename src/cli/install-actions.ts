@@ -3,9 +3,11 @@ import { sep } from 'node:path'
 import { InputError } from '../core/input-error.js'
 import { type Change, makeChange, planChanges } from '../hosts/install/changes.js'
 import { type Examination, examine } from '../hosts/install/examine.js'
-import type { Finding, Installer, Setup } from '../hosts/install/installer.js'
+import { type Finding, type Installer, problem, type Setup } from '../hosts/install/installer.js'
 import { hostNames, INSTALLERS, installerNamed } from '../hosts/install/installers.js'
 import { currentSetup } from '../hosts/install/setup.js'
+import { reasonOf } from '../service/host/notices.js'
+import { readSettings } from '../service/settings.js'
 import { EXIT } from './exit-codes.js'
 import { printJson, printLines } from './print.js'
 
@@ -32,10 +34,11 @@ export function install(hosts: string[], { dryRun = false }): void {
   const setup = currentSetup()
   const installers = named(hosts).filter((installer) => hosts.length > 0 || existsSync(installer.folder(setup)))
   if (installers.length === 0) throw new InputError(`No agent's settings were found. Name one: ${hostNames()}.`)
-  for (const { installer, changes } of planAll(installers, setup, 'add')) {
+  const plans = planAll(installers, setup, 'add').map((plan) => ({ ...plan, notes: plan.installer.notes(setup) }))
+  for (const { installer, changes, notes } of plans) {
     printLines([`${installer.label}:${changes.length === 0 ? ' already installed, nothing changed' : ''}`])
     carryOut(changes, setup, '+', dryRun)
-    printLines(installer.notes(setup).map((text) => `  ${text}`))
+    printLines(notes.map((text) => `  ${text}`))
     if (!dryRun) printLines(examine(installer, setup).findings.map(findingLine))
   }
   if (setup.dist.split(sep).includes('_npx')) {
@@ -53,7 +56,9 @@ export function uninstall(hosts: string[], { dryRun = false }): void {
   if (existsSync(setup.data)) printLines([`Stored conversations stay in ${setup.data}.`])
 }
 
-const hasProblem = ({ findings }: Examination) => findings.some(({ level }) => level === 'problem')
+type Checked = { findings: Finding[] }
+
+const hasProblem = ({ findings }: Checked) => findings.some(({ level }) => level === 'problem')
 
 function verdict(examination: Examination): string {
   if (examination.isInstalled === undefined) return 'cannot be checked'
@@ -61,12 +66,28 @@ function verdict(examination: Examination): string {
   return hasProblem(examination) ? 'installed, but needs attention' : 'installed'
 }
 
-export function doctor(hosts: string[], { json = false }): void {
+/** What would fail every hook, whichever the host. */
+async function examineData({ data }: Setup): Promise<Finding[]> {
+  const { withStore } = await import('./open.js')
+  try {
+    readSettings(data)
+    await withStore((store) => store.list(), { readOnly: true })
+    return []
+  } catch (error) {
+    return [problem(reasonOf(error))]
+  }
+}
+
+export async function doctor(names: string[], { json = false }): Promise<void> {
   const setup = currentSetup()
-  const examinations = named(hosts).map((installer) => examine(installer, setup))
-  if (json) printJson(examinations)
-  else
-    printLines(examinations.flatMap((each) => [`${each.label}: ${verdict(each)}`, ...each.findings.map(findingLine)]))
-  const isMissing = hosts.length > 0 && examinations.some(({ isInstalled }) => !isInstalled)
-  if (isMissing || examinations.some(hasProblem)) process.exitCode = EXIT.fault
+  const hosts = named(names).map((installer) => examine(installer, setup))
+  const data = { folder: setup.data, findings: await examineData(setup) }
+  const section = (heading: string, { findings }: Checked) => [heading, ...findings.map(findingLine)]
+  if (json) printJson({ hosts, data })
+  else {
+    printLines(hosts.flatMap((each) => section(`${each.label}: ${verdict(each)}`, each)))
+    printLines(section(`Data: ${data.folder}`, data))
+  }
+  const isMissing = names.length > 0 && hosts.some(({ isInstalled }) => !isInstalled)
+  if (isMissing || [...hosts, data].some(hasProblem)) process.exitCode = EXIT.fault
 }

@@ -26,7 +26,7 @@ describe('in the real Codex', () => {
 
     await setHooks(({ currentHash }) => ({ trusted_hash: currentHash }))
     expect(await trusted()).toEqual(await hooks())
-    expect(await doctor()).toMatchObject({ status: 0, stdout: 'Codex: installed\n' })
+    expect(await doctor()).toMatchObject({ status: 0, stdout: expect.stringContaining('Codex: installed\n') })
 
     await setHooks(({ eventName }) => ({ enabled: eventName !== 'sessionStart' }))
     expect(await doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('switched off: SessionStart.') })

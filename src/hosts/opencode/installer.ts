@@ -3,7 +3,7 @@ import { fields } from '../../formats/json.js'
 import { loaderSource } from '../extension/loader.js'
 import { ownFile } from '../install/edits.js'
 import { type Installer, note, problem, type Setup } from '../install/installer.js'
-import { OBSERVER_NOTE } from '../install/observer-note.js'
+import { observerNote } from '../install/observer-note.js'
 import { readJsonSettings } from '../install/settings-file.js'
 
 const WARN =
@@ -24,9 +24,9 @@ export const openCodeInstaller: Installer = {
       loaderSource('opencode', setup, WARN),
     ),
   ],
-  notes: () => [
+  notes: (setup) => [
     'Restart OpenCode. Its list of models gains an entry for Threadkeep, which only writes compactions.',
-    OBSERVER_NOTE,
+    observerNote(setup),
   ],
   diagnose(setup) {
     const manualOnly = ['opencode.jsonc', 'opencode.json']

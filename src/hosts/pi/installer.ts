@@ -3,7 +3,7 @@ import { fields, strings } from '../../formats/json.js'
 import { loaderSource } from '../extension/loader.js'
 import { ownFile } from '../install/edits.js'
 import { type Installer, note, problem, type Setup } from '../install/installer.js'
-import { OBSERVER_NOTE } from '../install/observer-note.js'
+import { observerNote } from '../install/observer-note.js'
 import { readJsonSettings } from '../install/settings-file.js'
 
 const WARN = "host.on('session_start', (_, { ui }) => ui.notify(message, 'warning'))"
@@ -22,7 +22,7 @@ export const piInstaller: Installer = {
       loaderSource('pi', setup, WARN),
     ),
   ],
-  notes: () => ['Restart pi, or run /reload in it.', OBSERVER_NOTE],
+  notes: (setup) => ['Restart pi, or run /reload in it.', observerNote(setup)],
   diagnose(setup) {
     const file = join(folder(setup), 'settings.json')
     const { extensions, compaction } = readJsonSettings(file)

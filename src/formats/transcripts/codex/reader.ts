@@ -100,6 +100,7 @@ export class CodexReader implements TranscriptReader {
           usedTokens(fields(fields(event.info).last_token_usage).total_tokens) ?? this.about.contextTokens
         return []
       case 'task_started':
+        this.about.window = usedTokens(event.model_context_window) ?? this.about.window
         this.#turn = 'started'
         return []
       case 'task_complete':
