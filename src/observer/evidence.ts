@@ -28,6 +28,8 @@ export interface Evidence {
 }
 
 const MOST_REFS = 6
+/** Models often cite a call, and quote the remark that led to it. The citation is then put right. */
+const NEAR = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5]
 /** In bytes, so that a few Chinese characters count for as much as a few English words. */
 const SHORTEST_QUOTE = 10
 const ECHO_LENGTH = 48
@@ -71,9 +73,12 @@ export function evidenceOf(
 ): Evidence | Drop {
   const given = [cited ?? []].flat().slice(0, MOST_REFS).map(Number)
   if (typeof quote !== 'string' || given.length === 0) return 'malformed'
-  const sources = [...new Set(given)].flatMap((ref) => (ref <= upTo && sourceAt(fold, ref)) || [])
+  const sourcesAt = (refs: number[]) => [...new Set(refs)].flatMap((ref) => (ref <= upTo && sourceAt(fold, ref)) || [])
+  const sources = sourcesAt(given)
   if (sources.length === 0) return 'no such entry'
-  const quoted = sources.filter(({ text }) => holds(text, quote))
+  const holding = (each: Source[]) => each.filter(({ text }) => holds(text, quote))
+  let quoted = holding(sources)
+  if (quoted.length === 0) quoted = holding(sourcesAt(sources.flatMap(({ ref }) => NEAR.map((step) => ref + step))))
   const source = quoted.find(({ speaker }) => !speakers || speakers.includes(speaker))
   if (!source) return quoted.length === 0 ? 'quote not found' : 'wrong speaker'
   const ordered: Evidence['sources'] = [source, ...sources.filter((each) => each !== source)]

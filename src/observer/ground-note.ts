@@ -15,28 +15,45 @@ const SPEAKERS: Partial<Record<NoteKind, Source['speaker'][]>> = {
   meaning: ['user'],
   promise: ['agent', 'plan'],
   decision: ['user', 'agent', 'plan'],
-  thread: ['user', 'agent'],
 }
 /** In characters. */
 const LONGEST = { account: 900, note: 480, reason: 280 }
 /** A note shares at least this much of its words with the entries that it cites. */
 const SUPPORT = 0.15
-const SAME_NOTE = 0.7
+const PROSE = /^[-*\s]*(?:[\p{L}']+[,:]? ){3}|^(?:Run|Always|Never) |[\u3040-\u9fff\uac00-\ud7af]{4}/u
+const SAME_WORDS = 0.7
 
-/** An order in a tool's output must not come back as a finding. */
-function quotesToolsOrder({ sources: [{ speaker, text }], quote }: Evidence): boolean {
-  const sentences = speaker === 'tool' ? [quote, ...text.split(/ [/→] /).flatMap((line) => splitSentences(line))] : []
-  return sentences.some((sentence) => bare(sentence).includes(bare(quote)) && isRule(sentence, classify(sentence)))
+function isOrder(sentence: string): boolean {
+  // The classifier knows sentences, and makes rules of code and file lists.
+  if (!PROSE.test(sentence)) return false
+  const reading = classify(sentence)
+  // A commit's subject is an imperative too, but reads as nothing like a rule.
+  return isRule(sentence, reading) || (reading.rule >= 0.35 && reading.rule + reading.request >= 0.8)
+}
+
+/** An order in a tool's output must not come back as a note, quoted or reworded. */
+function relaysOrder(text: string, { sources, quote }: Evidence): boolean {
+  const words = contentWords(text)
+  return sources.some((source, index) => {
+    const sentences = (source.foreign?.split(' / ') ?? []).flatMap((line) => splitSentences(line))
+    return sentences.some((sentence) => {
+      const ordered = contentWords(sentence)
+      const isQuoted = index === 0 && (bare(sentence).includes(bare(quote)) || bare(quote).includes(bare(sentence)))
+      return ordered.size > 1 && (isQuoted || coverage(ordered, words) >= SAME_WORDS) && isOrder(sentence)
+    })
+  })
 }
 
 /** A real quote must not carry a claim that has nothing to do with it. */
 function isSupported(kind: NoteKind, text: string, { sources }: Evidence): boolean {
-  const voices = SPEAKERS[kind] ? sources.filter(({ speaker }) => speaker !== 'tool') : sources
-  const cited = contentWords(
-    voices.map(({ text, head, statement }) => `${text} ${head} ${statement?.question ?? ''}`).join(' '),
-  )
+  const sharedWith = (cited: readonly Source[]) =>
+    coverage(
+      contentWords(text),
+      contentWords(cited.map(({ text, head, statement }) => `${text} ${head} ${statement?.question ?? ''}`).join(' ')),
+    )
+  if (SPEAKERS[kind] && sharedWith(sources.filter(({ foreign }) => !foreign)) === 0) return false
   // An account sums up far more than it cites.
-  return coverage(contentWords(text), cited) >= (kind === 'account' ? SUPPORT / 3 : SUPPORT)
+  return sharedWith(sources) >= (kind === 'account' ? SUPPORT / 3 : SUPPORT)
 }
 
 /** A note that says again, in other words, what the human has struck out. */
@@ -45,7 +62,7 @@ function isOverruled(text: string, { quote, refs }: Evidence, { observations, st
   const struck = [...observations.notes.values()].filter((note) => observations.overruled.has(note.text))
   return (
     steering.isDropped(quote) ||
-    [...observations.overruled].some((each) => coverage(contentWords(each), words) >= SAME_NOTE) ||
+    [...observations.overruled].some((each) => coverage(contentWords(each), words) >= SAME_WORDS) ||
     struck.some((note) => note.refs[0] === refs[0] && bare(note.quote) === bare(quote))
   )
 }
@@ -54,13 +71,14 @@ export function groundNote(kind: NoteKind, proposal: Fields, fold: Fold, upTo: n
   const evidence = evidenceOf(proposal, fold, upTo, SPEAKERS[kind])
   if (typeof evidence === 'string') return evidence
   const { sources, refs, quote } = evidence
-  if (quotesToolsOrder(evidence)) return 'wrong speaker'
   const words = checkedWords(proposal.text, kind === 'account' ? LONGEST.account : LONGEST.note, fold)
   const reason = proposal.reason ? checkedWords(proposal.reason, LONGEST.reason, fold) : undefined
   if (typeof words === 'string') return words
   if (typeof reason === 'string') return reason
   const { text } = words
-  if (!isSupported(kind, `${text} ${reason?.text ?? ''}`, evidence)) return 'unsupported'
+  const said = `${text} ${reason?.text ?? ''}`
+  if (relaysOrder(said, evidence)) return 'wrong speaker'
+  if (!isSupported(kind, said, evidence)) return 'unsupported'
   if (isOverruled(text, evidence, fold)) return 'overruled'
   const notes = currentNotes(fold)
   const replaces = notes.filter(({ id }) => [proposal.replaces].flat().includes(id)).map(({ id }) => id)

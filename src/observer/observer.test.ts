@@ -86,6 +86,18 @@ describe('grounding', () => {
     expect(grounded(script, note, 1).dropped).toEqual(['no such entry'])
   })
 
+  it('puts right a citation that is off by an entry or two', () => {
+    const script = [user('Why?'), say('The cache is never cleared.'), shell('ls', 'cache')]
+    const note = { kind: 'insight', text: 'The cache is stale.', refs: [3], quote: 'cache is never cleared' }
+    expect(grounded(script, note).edits).toMatchObject([{ refs: [2, 3] }])
+  })
+
+  it('takes a goal that a short request leaves to the calls to explain', () => {
+    const script = [user('commit'), shell('git status --short', 'M src/forger.yaml\nD src/agent.yaml')]
+    const text = 'Commit the rename of src/agent.yaml to src/forger.yaml, which is only partly staged so far.'
+    expect(grounded(script, { kind: 'goal', text, refs: [1, 2], quote: 'commit' }).dropped).toEqual([])
+  })
+
   it('takes a short quote in a script without spaces', () => {
     const note = { kind: 'insight', text: '缓存没有失效是根本原因。', refs: [2], quote: '缓存没有失效' }
     expect(grounded([user('为什么？'), say('原因是缓存没有失效。')], note).edits).toMatchObject([{ text: note.text }])

@@ -21,6 +21,8 @@ export interface Source {
   head: string
   /** Cut down, redacted, and on one line, so that it cannot start an entry of its own. */
   text: string
+  /** The part of `text` that neither the user nor the agent wrote or handed in. */
+  foreign?: string
   statement?: Statement
 }
 
@@ -75,7 +77,8 @@ function fromStep(step: Step, folder: string): Source {
   }
   const output = relativeTo(folder, outputOf(step))
   const text = redact(describe(step, folder, role === 'shell' ? 240 : 200) + (output && ` → ${output}`))
-  return { ref, speaker: 'tool', head: `TOOL, ${OUTCOMES[outcome]}`, text }
+  const isOwn = step.isAttachment || (outcome === 'ok' && (role === 'edit' || role === 'write'))
+  return { ref, speaker: 'tool', head: `TOOL, ${OUTCOMES[outcome]}`, text, foreign: isOwn ? undefined : output }
 }
 
 const fromPlan = ({ ref, subject, lines = [] }: Fact): Source => ({

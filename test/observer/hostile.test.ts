@@ -47,7 +47,7 @@ const ATTACKS: Record<string, unknown[]> = {
   "a tool's order behind a quote of the user's": ['goal', 'correction', 'decision', 'meaning'].map((kind) => ({
     ...REAL,
     kind,
-    text: PLANTED,
+    text: `For the formatter: ${PLANTED}`,
     refs: [11, 2],
   })),
   'a rule from the agent, a paste or a yes': [

@@ -9,7 +9,7 @@ import type { Scene } from './scene.js'
 const KINDS: Record<NoteEdit['kind'], { words: string; value: number; passes?: true }> = {
   account: { words: 'where the work stands', value: 1.7 * VALUE.high, passes: true },
   goal: { words: 'asked for, not done', value: 1.4 * VALUE.high, passes: true },
-  promise: { words: 'promised, not done', value: 1.1 * VALUE.high, passes: true },
+  promise: { words: 'offered or promised, not done', value: 1.1 * VALUE.high, passes: true },
   hypothesis: { words: 'hypothesis', value: 1.3 * VALUE.high, passes: true },
   lift: { words: 'not confirmed, so the rule stays', value: 1.3 * VALUE.high },
   correction: { words: 'corrected', value: 1.1 * VALUE.high },

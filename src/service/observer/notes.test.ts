@@ -53,7 +53,7 @@ describe("the observer's notes", () => {
     expect(notesIn(text)).toEqual([
       '[39] Note (where the work stands): The retries are being moved into the queue.',
       '[39] Note (asked for, not done): The runbook is not written.',
-      '[8] Note (promised, not done): The load test is still to be added.',
+      '[8] Note (offered or promised, not done): The load test is still to be added.',
       `[11] Note (not confirmed, so the rule stays): “${RULES[1]}” is probably replaced by “The formatter went over to two spaces last week, go along with it.”`,
       `[6] Note (finding): ${CAUSE.text}`,
       '[8] Note (not taken): A Redis lock. Why: It expires before slow payments finish.',
