@@ -42,7 +42,7 @@ const channelWindow = (value: string) => wholeNumber(1000, 100_000_000)(String(t
 export function addServeCommands(program: Command): void {
   const serve = program
     .command('serve')
-    .description('run the HTTP API, the scanner and the dashboard')
+    .description('run the HTTP API, the scanner, the dashboard and the proxy')
     .option('--port <port>', 'the port to listen on; 0 takes a free one', wholeNumber(0, 65_535), 7878)
     .option('--host <address>', 'the address to listen on', hostName, '127.0.0.1')
     .option('--allow-host <name>', 'a name by which it is reached; may be repeated', (name, names: string[] = []) => [

@@ -62,7 +62,7 @@ async function banner(store: Store, { database, host }: ServeFlags, url: string,
     `Dashboard: ${link}`,
     `API: ${url}/api/v1, described at ${url}/openapi.json`,
     `Store: ${database === undefined ? storeFile() : shownUrl(database)}`,
-    `Auto-compaction: ${enabled ? `on, at ${threshold_percent}% of the window` : "off. Turn it on in the dashboard's settings."}`,
+    `Auto-compaction of channels: ${enabled ? `on, at ${threshold_percent}% of the window` : "off. Turn it on in the dashboard's settings."}`,
     ...(hasKey
       ? []
       : [`Keys: none yet. Make one with: threadkeep keys create my-app${database ? ' --database URL' : ''}`]),

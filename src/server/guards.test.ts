@@ -2,7 +2,7 @@ import { request } from 'undici'
 import { expect, it, onTestFinished } from 'vitest'
 import { longChat, user } from '../../test/support/service/chat.js'
 import { clientOf } from '../../test/support/service/client.js'
-import { runService } from '../../test/support/service/running.js'
+import { runService, until } from '../../test/support/service/running.js'
 import { openStore } from '../store/open.js'
 import type { StartOptions } from './start.js'
 
@@ -74,6 +74,23 @@ it('names the cause of a bad request, and stores nothing of it', async () => {
   expect((await app.get('/channels')).body.channels).toEqual([])
   expect((await raw('/api/v1/channels/a/messages', {}, `\uFEFF${body({})}\r\n`)).status).toBe(201)
   expect((await raw('/api/v1/channels/a/compact', {}, '')).text).toContain('unchanged')
+})
+
+it('limits open event streams, and frees each however it ends', async () => {
+  const { url, app, admin } = await start()
+  const hasOpen = (count: number) =>
+    until(async () =>
+      expect((await clientOf(url, admin.token).get('/metrics')).body).toContain(
+        `\nthreadkeep_event_streams ${count}\n`,
+      ),
+    )
+  const streams = await Promise.all(Array.from({ length: 200 }, () => app.events()))
+  await expect(app.events()).rejects.toThrow('200 open event streams')
+  await hasOpen(200)
+  for (const { close } of streams) close()
+  await hasOpen(0)
+  await app.send('HEAD', '/events')
+  await hasOpen(0)
 })
 
 it('sends conversation text as data that is not kept', async () => {

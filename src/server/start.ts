@@ -54,7 +54,6 @@ export async function startService(store: Store, log: Logger, options: StartOpti
     const scanner = await startScanner(store, {
       intervalMs,
       concurrency,
-      catchUp: (id) => observer.catchUp(id),
       tell: (event) => recordScan(service, event),
     })
     log.info({ interval_seconds: intervalMs / 1000, concurrency }, 'scanner started')

@@ -19,8 +19,10 @@ export async function catchUp(store: Store, { source }: ConversationInfo): Promi
 }
 
 /** Rewrites a conversation's live documents, wherever it has any. */
-export async function refreshDocuments(store: Store, id: string): Promise<void> {
-  const folders = (await documentFolders()).filter((folder) => existsSync(join(sessionsFolder(folder), fileNameOf(id))))
+export async function refreshDocuments(store: Store, id: string, home?: string): Promise<void> {
+  const folders = (await documentFolders(home)).filter((folder) =>
+    existsSync(join(sessionsFolder(folder), fileNameOf(id))),
+  )
   if (folders.length === 0) return
   const live = new LiveFold(store, id)
   await live.catchUp()

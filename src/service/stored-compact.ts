@@ -1,6 +1,7 @@
 import type { Compaction } from '../core/compaction/compact-conversation.js'
 import { plainText } from '../core/conversation/conversation.js'
 import type { CompactionOrigin, Store } from '../store/store.js'
+import { requireConversation } from './stored.js'
 import { currentContext } from './stored-context.js'
 import { type Manner, planStored, type StoredCompactOptions, type StoredPlan } from './stored-plan.js'
 
@@ -34,6 +35,7 @@ export async function recordPlan(
   { isWanted, trigger, utilityModel, ...manner }: Recording,
 ): Promise<StoredPlan | undefined> {
   for (;;) {
+    const { createdAt } = await requireConversation(store, id)
     const [revision, earlier] = [await store.revision(id), await store.compactions(id)]
     if (isWanted && !(await isWanted())) return undefined
     const plan = await planStored(store, id, options, manner)
@@ -48,7 +50,8 @@ export async function recordPlan(
       originals: conversation.messages.length,
     }
     const isRecorded = await store.atomically(async (held) => {
-      await held.hold(id)
+      // It may have been forgotten, and begun anew under the same id.
+      if ((await held.hold(id))?.createdAt !== createdAt) return false
       // Reasoning that arrived meanwhile is valid only after the context that it was written in.
       const late = await held.read(id, length)
       if (late.some(({ message }) => message !== undefined && conversation.dialect.boundReasoning(message) > 0))

@@ -82,7 +82,7 @@ function listedOf(row: Row): Listed {
     tokens: row.tokens as number,
     fill: row.fill as number,
     failures: row.failures as number,
-    ...defined({ model: row.model ?? undefined, retryAt: row.retry_at ?? undefined, owed: row.owed ?? undefined }),
+    ...defined({ model: row.model ?? undefined, retryAt: row.retry_at || undefined, owed: row.owed ?? undefined }),
   }
   return { ...infoOf(row), channel }
 }
@@ -93,8 +93,8 @@ export const selectDue = (db: Queries, { fill, cooledBy, now }: DueQuery) =>
     .select('conversation')
     .where('fill', '>=', fill)
     .where('auto_compaction', '=', 1)
-    .where((row) => row.or([row('cooling_since', 'is', null), row('cooling_since', '<=', cooledBy)]))
-    .where((row) => row.or([row('retry_at', 'is', null), row('retry_at', '<=', now)]))
+    .where('cooling_since', '<=', cooledBy)
+    .where('retry_at', '<=', now)
     .orderBy('fill', 'desc')
 
 function selectPage(db: Queries, { text, tenant, kind, order, after, offset = 0, limit }: ListQuery) {
@@ -147,7 +147,7 @@ export function channels(engine: Engine): ChannelStore {
           fill: window === undefined ? undefined : sql`cast(tokens as double precision) / ${window}`,
           auto_compaction: autoCompaction === undefined ? undefined : +autoCompaction,
           failures: 0,
-          retry_at: null,
+          retry_at: '',
         }),
       ),
     dueChannels: async (query) => (await selectDue(db, query).execute()).map(({ conversation }) => conversation),

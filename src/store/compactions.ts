@@ -26,8 +26,8 @@ export function compactions(engine: Engine): Compactions {
   const { db } = engine
 
   /** An undo starts a cooldown too, or the scanner's next tick would take it back. */
-  async function settle(trx: Queries, id: string, type: 'summary' | 'undo', now: string | null): Promise<void> {
-    await updateChannel(trx, id).set({ cooling_since: now, failures: 0, retry_at: null, owed: null }).execute()
+  async function settle(trx: Queries, id: string, type: 'summary' | 'undo', now: string): Promise<void> {
+    await updateChannel(trx, id).set({ cooling_since: now, failures: 0, retry_at: '', owed: null }).execute()
     await recount(trx, id)
     await engine.announce({ type, conversation: id }).execute(trx)
   }
@@ -118,7 +118,7 @@ export function compactions(engine: Engine): Compactions {
           const row = await inUse(trx, id).select(['number', 'was_read', 'triggered_by']).executeTakeFirst()
           if (!row || row.was_read) return
           await updateCompaction(trx, id, row.number).set({ undone: 1 }).execute()
-          await settle(trx, id, 'undo', null)
+          await settle(trx, id, 'undo', '')
           await updateChannel(trx, id).set({ owed: row.triggered_by }).execute()
         }
       }),

@@ -1,4 +1,4 @@
-import type { Generated } from 'kysely'
+import type { ColumnDefinitionBuilder, Generated } from 'kysely'
 import { counter, partOf, required } from './columns.js'
 import type { Engine } from './engines/engine.js'
 import type { Json, Queries } from './tables.js'
@@ -15,16 +15,18 @@ export interface ServiceTables {
     tokens: Generated<number>
     /** `tokens` over the window, stored so that the scanner's query has an index. */
     fill: Generated<number>
-    /** When a summary was last made or undone. */
-    cooling_since: string | null
+    /** When a summary was last made or undone. For no time, this and `retry_at` are empty, which sorts first. */
+    cooling_since: Generated<string>
     failures: Generated<number>
-    retry_at: string | null
+    retry_at: Generated<string>
     owed: 'auto' | 'manual' | null
   }
   /** A key with no tenant is the admin's. */
   api_keys: { id: string; digest: string; tenant: string | null; label: Json | null; created_at: string }
   settings: { name: string; value: Json }
 }
+
+const time = (column: ColumnDefinitionBuilder) => column.notNull().defaultTo('')
 
 export async function createServiceTables(trx: Queries, { changesSchema }: Engine): Promise<void> {
   const statements = [
@@ -38,12 +40,15 @@ export async function createServiceTables(trx: Queries, { changesSchema }: Engin
       .addColumn('auto_compaction', 'integer', required)
       .addColumn('tokens', 'integer', counter)
       .addColumn('fill', 'double precision', counter)
-      .addColumn('cooling_since', 'text')
+      .addColumn('cooling_since', 'text', time)
       .addColumn('failures', 'integer', counter)
-      .addColumn('retry_at', 'text')
+      .addColumn('retry_at', 'text', time)
       .addColumn('owed', 'text')
       .addUniqueConstraint('channels_by_name', ['tenant', 'name']),
-    trx.schema.createIndex('channels_by_fill').on('channels').column('fill'),
+    trx.schema
+      .createIndex('channels_by_fill')
+      .on('channels')
+      .columns(['fill', 'auto_compaction', 'cooling_since', 'retry_at']),
     trx.schema.createIndex('conversations_by_updated_at').on('conversations').column('updated_at'),
     trx.schema
       .createTable('api_keys')

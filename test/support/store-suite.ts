@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import type { Receipt } from '../../src/core/compaction/receipt.js'
+import type { Observed } from '../../src/core/conversation/control.js'
 import { human } from '../../src/formats/draft.js'
 import { recordDigest } from '../../src/store/digest.js'
 import type { LogRecord, Store } from '../../src/store/store.js'
@@ -45,6 +46,25 @@ export function storeSuite(open: () => Promise<Store>): void {
       expect(await store.locate('a', 3)).toBeUndefined()
       expect(await store.revision('a')).toBe(1)
       expect(await found('three')).toEqual([])
+    })
+
+    it('keeps observations on their branch, and erases them with what they saw', async () => {
+      const { store } = await holding('one', 'two')
+      const control: Observed = { action: 'observe', afterRef: 2, role: 'compressor', model: ODD, edits: [] }
+      for (const length of [1, 2])
+        await store.changeObserver('a', () => ({ state: { length }, observed: { control, length } }))
+      expect([await store.observations('a'), await store.observerState('a')]).toEqual([
+        [control, control],
+        { length: 2 },
+      ])
+      await store.append('a', [], { keep: 1 })
+      expect(await store.observations('a')).toEqual([control])
+      await store.forgetEntry('a', 1)
+      expect(await store.observations('a')).toEqual([])
+    })
+
+    it("keeps channels' ids from other writers", async () => {
+      await expect((await open()).create({ id: 'channel/acme/a', format: 'anthropic' })).rejects.toThrow('is kept for')
     })
 
     it('appends nothing for a known key, a stale length or a failure', async () => {

@@ -32,7 +32,7 @@ const compacted = z
   })
   .openapi('Compaction')
 
-export function addCompactionRoutes(router: Router, { store, home, metrics, observer }: Service, scope: Scope): void {
+export function addCompactionRoutes(router: Router, { store, home, metrics }: Service, scope: Scope): void {
   const { params } = scope
 
   router.openapi(
@@ -61,7 +61,6 @@ export function addCompactionRoutes(router: Router, { store, home, metrics, obse
     },
     async (c) => {
       const { id } = c.var.target
-      await observer.catchUp(id)
       const stopTimer = metrics.compactions.startTimer({ trigger: 'manual' })
       const request = { ...c.req.valid('json'), trigger: 'manual', home } as const
       const { status, receipt, number } = (await compactNow(store, id, request)) as StoredPlan

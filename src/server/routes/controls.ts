@@ -1,9 +1,12 @@
 import { z } from '@hono/zod-openapi'
+import type { Context } from 'hono'
+import type { HumanControl } from '../../core/conversation/control.js'
 import { itemsOf } from '../../core/ledger/items.js'
+import { refreshDocuments } from '../../service/keep-current.js'
 import { query } from '../../service/query.js'
 import { resume } from '../../service/resume.js'
 import { correct, loadFold, pin, redirect } from '../../service/steer.js'
-import type { Service } from '../service.js'
+import type { Env, Service } from '../service.js'
 import { body, ok, type Router, type Scope, within } from './describe.js'
 import { hitShape } from './log.js'
 import { receiptShape } from './shapes.js'
@@ -29,8 +32,15 @@ const control = z.object({ action: z.string(), afterRef: z.int(), time: z.string
 const RECORDED = ok(control, 'It binds every later summary')
 
 /** The ledger, and the human's controls on it. */
-export function addControlRoutes(router: Router, { store }: Service, scope: Scope): void {
+export function addControlRoutes(router: Router, { store, home }: Service, scope: Scope): void {
   const { params } = scope
+
+  /** An agent's live document must show what was done here. A channel has none. */
+  async function recorded(c: Context<Env>, control: HumanControl) {
+    const { id, channel } = c.var.target
+    if (!channel) await refreshDocuments(store, id, home)
+    return c.json(control, 200)
+  }
 
   router.openapi(
     {
@@ -59,7 +69,7 @@ export function addControlRoutes(router: Router, { store }: Service, scope: Scop
       request: { params, body: body(correction) },
       responses: RECORDED,
     },
-    async (c) => c.json(await correct(store, c.var.target.id, c.req.valid('json')), 200),
+    async (c) => recorded(c, await correct(store, c.var.target.id, c.req.valid('json'))),
   )
 
   router.openapi(
@@ -69,7 +79,7 @@ export function addControlRoutes(router: Router, { store }: Service, scope: Scop
       request: { params, body: body(z.strictObject({ on: z.string(), not: z.string() }).partial()) },
       responses: RECORDED,
     },
-    async (c) => c.json(await redirect(store, c.var.target.id, c.req.valid('json')), 200),
+    async (c) => recorded(c, await redirect(store, c.var.target.id, c.req.valid('json'))),
   )
 
   router.openapi(
@@ -86,7 +96,7 @@ export function addControlRoutes(router: Router, { store }: Service, scope: Scop
     },
     async (c) => {
       const what = c.req.valid('json')
-      return c.json(await pin(store, c.var.target.id, 'text' in what ? what.text : what.ref), 200)
+      return recorded(c, await pin(store, c.var.target.id, 'text' in what ? what.text : what.ref))
     },
   )
 

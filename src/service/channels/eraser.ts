@@ -40,7 +40,14 @@ export function createEraser(store: Store, home: string, onProblem: (error: unkn
       await cleanUp([id])
     },
     async entry(id, ref) {
-      const { refs, conversations } = await store.forgetEntry(id, ref)
+      const { refs, conversations } = await store.atomically(async (held) => {
+        await held.hold(id)
+        const summary = await held.compactionInUse(id)
+        const erased = await held.forgetEntry(id, ref)
+        // Without its summary, a channel's context could be many windows long.
+        if (summary && summary.number !== (await held.compactionInUse(id))?.number) await held.setOwed(id, 'manual')
+        return erased
+      })
       await cleanUp(conversations)
       return refs
     },

@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { BUILT_IN } from '../../store/compactions.js'
 import type { Store } from '../../store/store.js'
-import { readServiceSettings } from './settings.js'
+import { readServiceSettings, type ServiceSettings } from './settings.js'
 
 export interface ObservingOptions {
   home: string
@@ -13,10 +12,10 @@ export interface ObservingOptions {
 
 /** Each pass folds a channel's whole log, so a burst of appends gets one. */
 const GATHER_MS = 2000
-const PATIENCE_MS = 10_000
 
-/** Has the utility model, where one is chosen, read what is new in channels. Nothing that goes wrong in it is thrown. */
+/** Has the utility model, where one is chosen, read what is new in channels. No compaction waits for it. */
 export class ChannelObserver {
+  readonly #grown = new Set<string>()
   readonly #waiting = new Set<string>()
   readonly #running = new Map<string, Promise<void>>()
   readonly #stopping = new AbortController()
@@ -31,21 +30,13 @@ export class ChannelObserver {
   /** The channel has grown. */
   nudge(id: string): void {
     if (this.#stopping.signal.aborted) return
-    this.#waiting.add(id)
+    this.#grown.add(id)
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
+      for (const each of this.#grown) this.#waiting.add(each)
+      this.#grown.clear()
       this.#startWaiting()
     }, GATHER_MS)
-  }
-
-  /** Before a summary. It waits briefly, and not at all behind other channels, so a slow model holds up no queue. */
-  async catchUp(id: string): Promise<void> {
-    const model = await this.#model()
-    if (model === undefined) return
-    if (!this.#running.has(id) && !this.#start(id, model)) return this.nudge(id)
-    const waited = new AbortController()
-    await Promise.race([this.#running.get(id), sleep(PATIENCE_MS, undefined, waited).catch(() => {})])
-    waited.abort()
   }
 
   /** Gives up the requests that are out. */
@@ -56,45 +47,50 @@ export class ChannelObserver {
     await Promise.all([this.#starting, ...this.#running.values()])
   }
 
-  async #model(): Promise<string | undefined> {
-    const { utility_model: model } = await readServiceSettings(this.store)
-    return model === BUILT_IN ? undefined : model
-  }
-
   #startWaiting(): void {
     if (this.#waiting.size === 0) return
     this.#starting = this.#starting
       .then(async () => {
-        const model = await this.#model()
-        if (model === undefined) return this.#waiting.clear()
-        for (const id of this.#waiting) if (!this.#running.has(id) && !this.#start(id, model)) break
+        const settings = await readServiceSettings(this.store)
+        if (settings.utility_model === BUILT_IN) this.#waiting.clear()
+        for (const id of this.#waiting) {
+          if (this.#running.size >= this.options.concurrency) break
+          if (!this.#running.has(id)) this.#start(id, settings)
+        }
       })
       .catch((error: unknown) => this.options.onProblem(undefined, error))
   }
 
-  /** Returns whether there was room. */
-  #start(id: string, model: string): boolean {
-    if (this.#running.size >= this.options.concurrency || this.#stopping.signal.aborted) return false
+  #start(id: string, settings: ServiceSettings): void {
     this.#waiting.delete(id)
-    const run = this.#observe(id, model)
+    const run = this.#observe(id, settings)
       .catch((error: unknown) => this.options.onProblem(id, error))
       .then(() => {
         this.#running.delete(id)
-        if (this.#timer === undefined) this.#startWaiting()
+        this.#startWaiting()
       })
     this.#running.set(id, run)
-    return true
   }
 
   /** A channel that has opted out is sent to no model. */
-  async #observe(id: string, model: string): Promise<void> {
+  async #observe(
+    id: string,
+    { utility_model: model, auto_compaction_threshold: threshold }: ServiceSettings,
+  ): Promise<void> {
     const channel = await this.store.channel(id)
     if (!channel?.autoCompaction) return
     const { observe } = await import('../observer/index.js')
-    const { model: mainModel, window, tokens: contextTokens } = channel
     const { home, onProblem } = this.options
-    const options = { model, mainModel, window, contextTokens, home, signal: this.#stopping.signal }
+    const { notices } = await observe(this.store, id, {
+      model,
+      home,
+      mainModel: channel.model,
+      // The observer catches up as the context nears this size.
+      window: Math.ceil(channel.window * threshold),
+      contextTokens: channel.tokens,
+      signal: this.#stopping.signal,
+    })
     // A notice may quote the provider, which may quote the conversation.
-    if ((await observe(this.store, id, options)).notices.length > 0) onProblem(id)
+    if (notices.length > 0) onProblem(id)
   }
 }

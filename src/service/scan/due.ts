@@ -28,18 +28,12 @@ export async function dueQuery(store: Store, now = Date.now()): Promise<DueQuery
 }
 
 /** It throws only where the database is down, which is no fault of the channel's. */
-export async function compactIfDue(
-  store: Store,
-  id: string,
-  catchUp?: (id: string) => Promise<void>,
-): Promise<Outcome> {
+export async function compactIfDue(store: Store, id: string): Promise<Outcome> {
   async function isWanted(): Promise<boolean> {
     const query = await dueQuery(store)
     return query !== undefined && store.isDue(id, query)
   }
   try {
-    if (!(await isWanted())) return { status: 'skipped' }
-    await catchUp?.(id)
     const plan = await compactNow(store, id, { trigger: 'auto', isWanted })
     if (!plan) return { status: 'skipped' }
     if (plan.isTooEarly) {

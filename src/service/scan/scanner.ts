@@ -6,8 +6,6 @@ export interface ScannerOptions {
   intervalMs: number
   /** How many channels this node compacts at a time. */
   concurrency: number
-  /** Lets the observer read a channel before its summary. */
-  catchUp?(id: string): Promise<void>
   tell(event: ScanEvent): void
 }
 
@@ -25,10 +23,7 @@ export interface Scanner {
 const POLL_MS = 1000
 
 /** The first tick is at once, so that restarts cannot put compaction off for ever. */
-export async function startScanner(
-  store: Store,
-  { intervalMs, concurrency, catchUp, tell }: ScannerOptions,
-): Promise<Scanner> {
+export async function startScanner(store: Store, { intervalMs, concurrency, tell }: ScannerOptions): Promise<Scanner> {
   const queue = await store.openQueue()
   const stopping = new AbortController()
   let waking = new AbortController()
@@ -50,7 +45,7 @@ export async function startScanner(
     if (!job) return false
     const start = performance.now()
     try {
-      const outcome = await compactIfDue(store, job.conversation, catchUp)
+      const outcome = await compactIfDue(store, job.conversation)
       tell({ kind: 'job', conversation: job.conversation, outcome, ms: performance.now() - start })
     } finally {
       await job.finish()

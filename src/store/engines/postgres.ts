@@ -38,7 +38,9 @@ export async function postgresEngine(config: PoolConfig): Promise<Engine> {
       return sql`select passage, ts_rank(terms, ${query}, 1) as score from search where terms @@ ${query}`
     },
     async scrub() {
-      await sql`vacuum conversations, records, search, compactions, controls, project_rules, threads`.execute(db)
+      await sql`vacuum conversations, records, search, compactions, controls, project_rules, threads, observations, channels`.execute(
+        db,
+      )
     },
   }
 }
