@@ -1,4 +1,4 @@
-import { plural } from '../core/text/clip.js'
+import { archivedInWords } from '../core/compaction/receipt-words.js'
 import { remembered } from '../core/text/remembered.js'
 import { type Call, Keeper, type KeeperRequest, type Report } from '../service/keeper/index.js'
 import { Recent } from '../service/keeper/recent.js'
@@ -43,11 +43,8 @@ export async function sendKept<Reply>(
 
 async function announce({ onCompaction }: MiddlewareOptions, { compaction }: Call): Promise<void> {
   if (compaction && onCompaction) return void (await onCompaction(compaction))
-  const { rules = 0, requests = 0 } = compaction?.receipt.archived ?? {}
-  if (rules + requests > 0)
-    console.warn(
-      `Threadkeep left out ${plural(rules, 'rule')} and ${plural(requests, 'open request')}, which would take over half the window.`,
-    )
+  const archived = compaction?.receipt.archived
+  if (archived) console.warn(`Threadkeep archived ${archivedInWords(archived)} to stay within half the window.`)
 }
 
 /** A reply that was paid for is not lost to the store's failure: the next request brings the same messages. */

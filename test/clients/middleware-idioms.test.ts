@@ -99,6 +99,17 @@ describe('the AI SDK', () => {
       .toMatchObject([[{ conversationId: expect.any(String) }]])
   })
 
+  it('warns of archived rules where nobody listens for compactions', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
+    onTestFinished(() => warn.mockRestore())
+    const messages = Array.from({ length: 400 }, (_, index): ModelMessage[] => [
+      { role: 'user', content: `Never rename the exported function handler${index} in the billing module.` },
+      { role: 'assistant', content: 'Understood.' },
+    ]).flat()
+    await generateText({ model: (await start()).model(), messages: [...messages, ask], maxOutputTokens: 100 })
+    expect(warn).toHaveBeenCalledWith(expect.stringMatching(/^Threadkeep archived \d+ rules/))
+  })
+
   it('leaves alone a conversation that the provider holds', async () => {
     const { provider, model } = await start('openai-responses')
     await generateText({
