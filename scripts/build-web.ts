@@ -1,4 +1,9 @@
+import { readFileSync } from 'node:fs'
 import { build } from 'esbuild'
+
+/** Their licences must go with every copy of the bundle. */
+const BUNDLED = ['preact', 'eventsource-parser']
+const licenceOf = (name: string) => `/*! ${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`
 
 export async function buildWeb(): Promise<void> {
   await build({
@@ -9,6 +14,7 @@ export async function buildWeb(): Promise<void> {
     minify: true,
     format: 'esm',
     target: ['chrome123', 'firefox128', 'safari17.5'],
+    footer: { js: BUNDLED.map(licenceOf).join('\n') },
     logLevel: 'warning',
   })
 }

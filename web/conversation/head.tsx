@@ -36,7 +36,7 @@ export function Head() {
     run(async () => {
       await api.remove()
       location.replace(linkTo(''))
-      return `Deleted ${row.name}.`
+      return `Deleted “${row.name}”.`
     })
 
   return (
@@ -53,7 +53,7 @@ export function Head() {
       <div class="buttons">
         {row.channel && <Switch label="Allow auto" isOn={row.channel.autoCompaction} onChange={optIn} />}
         {row.kind === 'agent' ? (
-          <span class="faint">It is compacted in the agent: say “compact now” there.</span>
+          <span class="faint">To compact it, say “compact now” in the agent.</span>
         ) : (
           <>
             <button
@@ -75,7 +75,7 @@ export function Head() {
       </div>
       {isDeleting && (
         <Confirm
-          title={`Delete ${row.name}?`}
+          title={`Delete “${row.name}”?`}
           action="Delete for good"
           isDangerous
           onConfirm={remove}

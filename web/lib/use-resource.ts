@@ -7,7 +7,7 @@ export interface Resource<Data> {
   reload(): void
 }
 
-/** The least time from the end of one load to the start of the next. A slow load waits as long as it took. */
+/** The least time from the end of one load to the start of the next. A slow one waits longer, to leave the service to its callers. */
 const PAUSE_MS = 200
 
 /** Loads when `key` changes, and again when `version` does. However often it is asked to, one load runs at a time. */
@@ -31,7 +31,7 @@ export function useResource<Data>(key: string, load: () => Promise<Data>, versio
           (error: Error) =>
             isWanted() && setState((last) => ({ key, data: last.key === key ? last.data : undefined, error })),
         )
-        await new Promise((resolve) => setTimeout(resolve, Math.max(PAUSE_MS, performance.now() - start)))
+        await new Promise((resolve) => setTimeout(resolve, Math.max(PAUSE_MS, 2 * (performance.now() - start))))
       }
       isRunning = false
     }

@@ -13,7 +13,7 @@ interface Alert {
 
 /** All that the operator should look at now. */
 export function useAlerts(): Alert[] {
-  const { state, summaries, row } = useScope().view
+  const { state, summaries, row, isSummaryOutdated } = useScope().view
   const { question, refs } = state.confidence
   const archived = summaries.find(({ state }) => state === 'in-use')?.receipt.archived
   const { failures, retryAt } = row.channel ?? {}
@@ -24,6 +24,11 @@ export function useAlerts(): Alert[] {
       isSevere: severity === 'high',
     })),
     question !== undefined && { title: 'Low confidence', text: question, refs },
+    isSummaryOutdated && {
+      title: 'Not applied yet',
+      text: 'The summary in use is older than your last correction. The next compaction writes it anew.',
+      refs: [],
+    },
     archived && {
       title: 'Archived',
       text: `For want of room, the summary in use leaves out ${plural(archived.rules, 'rule')} and ${plural(archived.requests, 'request')}. Lift or drop what is over, and pin what must stay.`,

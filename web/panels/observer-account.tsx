@@ -18,10 +18,10 @@ export function ObserverAccount() {
       <p class="faint">
         {readTo > 0 && (
           <>
-            It has read to <RefLink to={readTo} />.{' '}
+            Read to <RefLink to={readTo} />
           </>
         )}
-        {cost && `Its cost is ${costText(cost)}.`}
+        {cost && `${readTo > 0 ? ' · ' : ''}Cost: ${costText(cost)}`}
       </p>
     </section>
   )

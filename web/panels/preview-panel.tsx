@@ -40,8 +40,8 @@ function Preview() {
                 <p class="faint">If it were compacted now. Nothing has changed.</p>
               </div>
               <ReceiptView receipt={receipt} />
-              <section class="group">
-                <h3>What the model would read</h3>
+              <section class="group" aria-label="The briefing">
+                <h3>The briefing</h3>
                 <Briefing text={briefing} />
               </section>
             </>

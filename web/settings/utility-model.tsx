@@ -21,7 +21,7 @@ export function UtilityModel({ draft, edit }: { draft: Draft; edit(changes: Part
         <h2>Utility model</h2>
         <p>
           Built-in compaction needs no model, and nothing leaves this service. A model that you choose reads the
-          channels in the background and adds its notes to the ledger. Compaction never waits for it.
+          channels in the background, except those that have opted out, and adds its notes to the ledger.
         </p>
       </header>
       <SettingField

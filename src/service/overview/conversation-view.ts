@@ -1,5 +1,6 @@
 import { type LiveState, liveStateOf } from '../../core/live/live-state.js'
 import type { CompactionRecord, Store } from '../../store/store.js'
+import { digestOfControls } from '../controls-digest.js'
 import type { UserSettings } from '../settings.js'
 import type { Followed } from './followed.js'
 import { type GrowthPoint, growthOf } from './growth.js'
@@ -17,6 +18,8 @@ export interface ConversationView {
   growth: GrowthPoint[]
   /** Those on the live path, oldest first. */
   summaries: CompactionRecord[]
+  /** The human has used a control since the summary in use was written. */
+  isSummaryOutdated: boolean
 }
 
 export async function conversationView(
@@ -39,7 +42,10 @@ export async function conversationView(
     budget: settings.budget,
     requiredChecks: settings.requiredChecks,
   })
-  const { items, omitted } = shownItems(fold, await store.controls(id))
+  const controls = await store.controls(id)
+  const { items, omitted } = shownItems(fold, controls)
+  const inUse = summaries.find(({ state }) => state === 'in-use')
+  const isSummaryOutdated = inUse !== undefined && inUse.receipt.controlsDigest !== digestOfControls(controls)
   const state = { lastRef, confidence, flags, focus, threads, wells, trust, observer }
-  return { row, revision, state, items, omittedItems: omitted, growth, summaries }
+  return { row, revision, state, items, omittedItems: omitted, growth, summaries, isSummaryOutdated }
 }

@@ -32,8 +32,10 @@ test('a rule is added, reworded, lifted and dropped, and the next summary obeys'
   await correct(RULE, 'Drop')
   await lacks(rules, RULE)
 
+  await shows(page.locator('.side'), 'Not applied yet')
   await button('Compact now').click()
   await shows(page.getByRole('status'), 'Compacted')
+  await lacks(page.locator('.side'), 'Not applied yet')
   const context = JSON.stringify((await app.get('/channels/checkout/context')).body.messages)
   expect(context).toContain('Page the on-call engineer before any deploy.')
   expect(context).toContain('new dependencies')

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { Browser, BrowserContextOptions, Locator } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { openUserStore } from '../../../src/service/manage.js'
+import { openPostgresStore } from '../../../src/store/open.js'
 import { scratchFolder } from '../../support/command.js'
 import { render, type Script } from '../../support/histories/index.js'
 import { runService, until } from '../../support/service/running.js'
@@ -24,9 +25,11 @@ afterAll(async () => {
 }, 60_000)
 
 /** A service on a new store, and a page that has not been anywhere yet. An error in the page fails the test. */
-export async function blankDashboard(options: BrowserContextOptions = {}) {
+export async function blankDashboard(options: BrowserContextOptions = {}, database?: string) {
   const home = scratchFolder()
-  const store = await openUserStore({ home: join(home, 'data') })
+  const store = await (database
+    ? openPostgresStore({ connectionString: database })
+    : openUserStore({ home: join(home, 'data') }))
   onTestFinished(() => store.close())
   const service = await runService(store, { channelWindow: STORY_WINDOW })
   const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, locale: 'en-GB', ...options })
