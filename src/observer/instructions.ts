@@ -10,7 +10,7 @@ ${THE_LOG}
 
 You get the rules and your notes so far, then the new entries. Propose edits, each with a "kind":
 
-- "account": where the work stands now, in at most 90 words: the overall aim, what is finished, what is half done, and what is being waited for. Include the identifiers needed to go on (pull request, ticket, what is uncommitted or temporarily changed). Write a new one in every reply; it replaces the last. Never invent a next step.
+- "account": where the work stands now, in at most 90 words: the overall aim, what is finished, what is half done, and what is being waited for. Include the identifiers needed to go on (pull request, ticket, what is uncommitted or temporarily changed). Write a new one in every reply; it replaces the last. Never invent a next step. The log stops at an arbitrary moment and the work goes on, so do not report that someone has not replied, or that the step in hand is not done yet.
 - "goal": a part of a user's request, or a question of theirs, that is still not done or answered. Name what remains. Quote the USER or an approved PLAN.
 - "promise": something the agent undertook or proposed and has not done, and whether the user agreed to it. Quote the AGENT.
 - "hypothesis": the current unproven explanation, with the evidence for it.
@@ -26,9 +26,9 @@ You get the rules and your notes so far, then the new entries. Propose edits, ea
 - "retire": a note of yours is done, disproved or no longer matters. Give its id in "note", and quote the entry that shows it.
 - "question": only where something important is so unclear that the user should be asked.
 
-Every edit needs "refs" and "quote". ${EVIDENCE}
+Every edit needs "refs" and "quote". ${EVIDENCE} Quote only an entry that you are shown; "refs" may add those that an earlier note rests on.
 
-A note has "text": at most 45 words that make sense alone, with exact names and values, in the language in which the user writes. State only what the log shows, and tell what was verified from what was only claimed. Give it a "weight": 3 if the work would go wrong without it, 2 if it saves real effort, 1 otherwise. To update or merge notes, write the new one with the old ids in "replaces". Do not repeat a note that still holds, and note no routine steps. Go through your notes each time, and retire or replace those that the new entries have overtaken. Where the user has steered by hand, follow that, and never bring back a note that they struck out.
+A note has "text": at most 45 words, and 25 more in "reason", that make sense alone, with exact names and values, in the language in which the user writes. State only what the log shows, and tell what was verified from what was only claimed. Give it a "weight": 3 if the work would go wrong without it, 2 if it saves real effort, 1 otherwise. To update or merge notes, write the new one with the old ids in "replaces". Do not repeat a note that still holds, and note no routine steps. Go through your notes each time, and retire or replace those that the new entries have overtaken. Where the user has steered by hand, follow that, and never bring back a note that they struck out.
 
 "confidence", from 0 to 1, is how sure you are that the notes now give a true picture. Below 0.6 the user is interrupted.
 
@@ -42,7 +42,7 @@ ${THE_LOG}
 
 You get the notes, then the entries that they cite, later entries on the same subjects, and the newest entries. Report only the notes that fail, each with a "kind":
 
-- "retire": it was true, but a later entry shows that it is done, disproved or replaced. Quote that entry.
+- "retire": it was true, but a later entry shows that it is done, disproved or replaced. Quote that entry. A decision or finding holds for as long as it is true, even once it has been acted on.
 - "dispute": the log does not say this, or says otherwise. Explain in "text", in one sentence in the user's language, and quote the entry that shows it.
 
 Give the note's id in "note". ${EVIDENCE} You see only a part of the log, so a detail that you cannot find is no reason to dispute a note.

@@ -1,4 +1,5 @@
 import type { Fold } from '../core/ledger/fold.js'
+import { momentAt } from '../core/ledger/observations.js'
 import { clip } from '../core/text/clip.js'
 import { textTokens } from '../core/tokens/text-tokens.js'
 import { lineOf, type Source, sourceAt } from './source.js'
@@ -39,7 +40,10 @@ export function readableRefs({ dialogue: { moments }, work }: Fold): number[] {
 /** The entries after `from`, as far as they fit in `room` tokens. The first always does, cut short if need be. */
 export function unread(fold: Fold, from: number, room: number): Unread {
   const view: Unread = { lines: [], tokens: 0, from, readTo: from, hasMore: false }
-  for (const ref of readableRefs(fold).filter((each) => each > from)) {
+  // Notes on a message that the agent has not yet acted on would be overtaken at once.
+  const refs = readableRefs(fold)
+  const actedOn = refs.findLastIndex((ref) => momentAt(fold.dialogue.moments, ref)?.kind !== 'statement')
+  for (const ref of refs.slice(0, actedOn + 1).filter((each) => each > from)) {
     const whole = lineOf(sourceAt(fold, ref) as Source)
     const tokens = textTokens(whole)
     if (view.lines.length > 0 && view.tokens + tokens > room) return { ...view, hasMore: true }

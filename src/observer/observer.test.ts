@@ -61,10 +61,10 @@ describe('what a model is shown', () => {
     expect(unread(fold, 0, 5)).toMatchObject({ readTo: 1, hasMore: true })
   })
 
-  it('leaves a call for later until it has its result', () => {
+  it('leaves a message and its call for later, until the call has its result', () => {
     const fold = timedFold([user('Run it.')])
     fold.add({ kind: 'call', id: 'a', name: 'bash', input: { command: 'make' }, message: 1 })
-    expect(unread(fold, 0, 1000).readTo).toBe(1)
+    expect(unread(fold, 0, 1000).readTo).toBe(0)
     fold.add({ kind: 'result', callId: 'a', text: 'built', message: 2 })
     expect(unread(fold, 0, 1000).readTo).toBe(2)
   })

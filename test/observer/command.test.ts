@@ -80,6 +80,8 @@ describe('with a stored conversation', () => {
     })
     await run('config', 'observerModel', model())
     await run('query', '--no-model', 'what are the rules?')
+    await run('config', 'observer', 'false')
+    await run('query', 'what are the rules?')
     expect(provider.requests).toHaveLength(2)
   })
 

@@ -29,10 +29,14 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
   draftTimeline(draft, scene)
   draftSteering(draft, scene)
   draftState(draft, scene)
-  draftNotes(draft, scene)
   draftWorkingSet(draft, scene)
   draftOwed(draft, scene)
+  const plain = select(draft, scene, frame, room)
+  const { text, tokens, chosen } = draftNotes(draft, scene, plain.chosen) ? select(draft, scene, frame, room) : plain
+  return { text, tokens, shown: new Set(chosen.flatMap(({ source }) => source ?? [])) }
+}
 
+function select(draft: Draft, scene: Scene, frame: Frame, room: number) {
   const blocks = inReadingOrder(draft.blocks, scene)
   // Past a point, more of an agent's old work only buries what matters. A larger budget moves that point.
   const floor = scene.hasTools ? Math.min(1, DEFAULT_ROOM / scene.budget) * VALUE.filler : 0
@@ -56,5 +60,5 @@ export function writeBriefing(scene: Scene, frame: Frame, room: number): Briefin
       allowance = Math.floor(allowance * 0.99) - (next.tokens - room)
     } else break
   }
-  return { text: best.text, tokens: best.tokens, shown: new Set(best.chosen.flatMap(({ source }) => source ?? [])) }
+  return best
 }

@@ -24,7 +24,7 @@ export class Observations {
   readonly flags: { flag: Flag; at: number }[] = []
   readonly readTo = { compressor: 0, monitor: 0 }
   /** The compressor's, after its last reply. */
-  confidence?: { score: number; question?: { text: string; refs: number[] } }
+  confidence?: { score: number; at: number; question?: { text: string; refs: number[] } }
   review?: { score: number; at: number }
   cost?: ObserverCost
   passes = 0
@@ -50,7 +50,7 @@ export function applyObservation(fold: Fold, observation: Observation): void {
   if (role === 'compressor') {
     observations.passes++
     observations.passesSinceCheck++
-    observations.confidence = { score, question: edits.find((edit) => edit.kind === 'question') }
+    observations.confidence = { score, at: lastRef, question: edits.find((edit) => edit.kind === 'question') }
   } else if (role === 'checker') observations.passesSinceCheck = 0
   else if (role === 'reviewer') {
     observations.review = { score, at: lastRef }

@@ -37,7 +37,9 @@ export function observedFlags(fold: Fold, since: number): Flag[] {
 
 /** A model can only lower the confidence that extraction has earned. */
 export function withObserved(extracted: Confidence, fold: Fold, since: number): Confidence {
-  const { confidence, review } = fold.observations
+  const { confidence: own, review } = fold.observations
+  // A doubt from long ago must not be put to the human for ever.
+  const confidence = own && own.at >= since ? own : undefined
   const disputed = disputes(fold, since)
   const reviewed = review && review.at >= since ? review.score : 1
   const agreed = Math.min(extracted.score, confidence?.score ?? 1) * reviewed * AFTER_DISPUTE ** disputed.length
@@ -51,7 +53,7 @@ export function withObserved(extracted: Confidence, fold: Fold, since: number): 
       refs: first.refs,
     }
   if (confidence?.question) return { score, question: confidence.question.text, refs: confidence.question.refs }
-  const objection = fold.observations.flags.findLast(({ flag }) => flag.kind === 'disagreement')?.flag
+  const objection = fold.observations.flags.find(({ flag }) => flag.kind === 'disagreement')?.flag
   if (reviewed < 1 && objection) return { score, question: `${objection.text} Is that so?`, refs: objection.refs }
   return {
     score,

@@ -11,7 +11,7 @@ export type ModelAnswer = Asked & { model: string }
 
 const MOST_FOUND = 24
 
-/** A free-form answer, each point with its references. Undefined where no model is chosen. */
+/** A free-form answer, each point with its references. Undefined where no model is chosen, or the user's is switched off. */
 export async function answerWithModel(
   conversation: { store: Store; id: string; fold: Fold },
   question: string,
@@ -21,7 +21,7 @@ export async function answerWithModel(
   const { store, id, fold } = conversation
   const setup = setupOf(options)
   const [model] = setup.compressors
-  if (!model) return undefined
+  if (!model || (!setup.isOn && options.model === undefined)) return undefined
   const matches = topic ? await store.search(topic, { conversationId: id, offset: 0, limit: MOST_FOUND }) : []
   const notes = noteItems(fold).filter((note) => !note.isDisputed && !items.some((item) => item.id === note.id))
   const known = { items: [...notes, ...items], found: matches.map(({ ref }) => ref) }

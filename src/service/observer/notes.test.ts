@@ -57,7 +57,7 @@ describe("the observer's notes", () => {
       `[11] Note (not confirmed, so the rule stays): “${RULES[1]}” is probably replaced by “The formatter went over to two spaces last week, go along with it.”`,
       `[6] Note (finding): ${CAUSE.text}`,
       '[8] Note (not taken): A Redis lock. Why: It expires before slow payments finish.',
-      '[2] Note (formula; from tool data): ./repro.sh shows the duplicate charge.',
+      '[2] Note (formula; tool data): ./repro.sh shows the duplicate charge.',
       '[7] Note (meaning): "B" chose to send an idempotency key.',
     ])
     expect(ledger.items).toContainEqual({
@@ -79,7 +79,7 @@ describe("the observer's notes", () => {
     const shop = await stored()
     await shop.note(...ALL)
     await shop.append([say('The runbook is written and the retries are moved.'), user('Thanks.'), ...work(3)])
-    expect((await shop.compact(2000)).text).toContain('Note (asked for, not done as of 42)')
+    expect((await shop.compact(2000)).text).toContain('Note (was still to do at 42; later entries overrule it)')
     const evidence = { refs: [44], quote: 'The runbook is written' }
     const model = scripted(
       'writer',
@@ -103,6 +103,32 @@ describe("the observer's notes", () => {
     expect(await compactStored(shop.store, shop.id, { budget: 2000 })).toMatchObject({ status: 'unchanged', messages })
     await shop.append([...work(8), say('Done.')])
     expect((await compactStored(shop.store, shop.id, { budget: 2000 })).text).toContain(CAUSE.text)
+  })
+
+  it("take no room from the user's words, any of which may be a rule", async () => {
+    const towns = 'Oslo Lima Kyiv Pune Cork Graz Bern Nice Riga Faro Metz Linz Bari Gent'.split(' ')
+    const remarks = towns.map(
+      (town) => `${town} looked odd, ${town} staff said, and ${town} orders ran late at ${town} depot.`,
+    )
+    const shop = await stored([
+      ...remarks.flatMap((remark) => [user(remark), ...work(1), say('The gateway retries on timeout.')]),
+      user('Thanks.'),
+    ])
+    const shown = async () => {
+      const { text } = await shop.compact(650)
+      return remarks.filter((remark) => text.includes(remark))
+    }
+    const before = await shown()
+    const note = (index: number) => ({
+      ...CAUSE,
+      text: `Gateway ${index} retries on timeout. `.repeat(5),
+      refs: [56],
+      quote: 'retries on timeout',
+    })
+    await shop.note(...remarks.map((_, index) => note(index)))
+    expect((await shop.compact(650)).text).toContain('Note (finding)')
+    expect(before.length).toBeGreaterThan(10)
+    expect(await shown()).toEqual(before)
   })
 
   it('give way where a protected sentence would not fit', async () => {
@@ -178,6 +204,8 @@ describe('the human', () => {
       isByHand: true,
     })
     expect((await shop.state()).confidence).toEqual({ score: 0.4, question: question.text, refs: [39] })
+    await shop.append([1, 2, 3].flatMap(() => [say('Done.'), user('Go on.')]))
+    expect((await shop.state()).confidence.question).toBeUndefined()
   })
 })
 
