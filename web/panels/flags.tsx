@@ -1,3 +1,4 @@
+import { archivedInWords } from '../../src/core/compaction/receipt-words.js'
 import { RefLinks } from '../conversation/ref-link.js'
 import { useScope } from '../conversation/scope.js'
 import { capitalised, clock, plural } from '../lib/format.js'
@@ -31,7 +32,7 @@ export function useAlerts(): Alert[] {
     },
     archived && {
       title: 'Archived',
-      text: `For want of room, the summary in use leaves out ${plural(archived.rules, 'rule')} and ${plural(archived.requests, 'request')}. Lift or drop what is over, and pin what must stay.`,
+      text: `For want of room, the summary in use leaves out ${archivedInWords(archived)}. Lift or drop what is over, and pin what must stay.`,
       refs: archived.refs,
     },
     retryAt !== undefined && {
