@@ -36,7 +36,7 @@ export function recordScan({ log, metrics }: Service, event: ScanEvent): void {
     metrics.compactions.observe({ trigger: 'auto', status: outcome.status }, ms / 1000)
     if (outcome.status === 'compacted') metrics.tokensSaved.inc(Math.max(0, outcome.tokensBefore - outcome.tokensAfter))
     const error = 'error' in outcome && outcome.error ? loggable(outcome.error) : undefined
-    const needsHuman = 'failures' in outcome || (outcome.status === 'compacted' && outcome.archived > 0)
+    const needsHuman = 'failures' in outcome || (outcome.status === 'compacted' && outcome.archived !== undefined)
     const level = needsHuman ? 'warn' : outcome.status === 'skipped' ? 'debug' : 'info'
     log[level]({ conversation, ...outcome, error, ms: tenths(ms) }, 'auto-compaction')
   }

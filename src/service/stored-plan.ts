@@ -1,12 +1,11 @@
 import { type Compaction, compactConversation, type Settings } from '../core/compaction/compact-conversation.js'
-import { humanControls } from '../core/conversation/control.js'
 import type { Conversation } from '../core/conversation/conversation.js'
 import type { CallEntry } from '../core/conversation/entry.js'
 import { InputError } from '../core/input-error.js'
 import { plural } from '../core/text/clip.js'
 import { type FormatName, isHostFormat } from '../formats/format-name.js'
-import { digestOf } from '../store/digest.js'
 import type { Store } from '../store/store.js'
+import { digestOfControls } from './controls-digest.js'
 import { type CompactOptions, settingsOf } from './options.js'
 import { loadConversation } from './stored.js'
 import { contextAt } from './stored-context.js'
@@ -50,7 +49,7 @@ export async function planStored(
   const length = info.length - spared
   const inUse = previous ? await contextAt(store, { ...info, length }, previous) : conversation.messages
   const contextTokens = tokensOf(conversation, inUse)
-  const controlsDigest = digestOf(JSON.stringify(humanControls(controls)))
+  const controlsDigest = digestOfControls(controls)
   const inUseReceipt = previous && (await store.compactions(id)).find(({ state }) => state === 'in-use')?.receipt
   const isForced = inUseReceipt !== undefined && inUseReceipt.controlsDigest !== controlsDigest
   const planned = compactConversation(conversation, { ...settings, automatic, controls, contextTokens, isForced })

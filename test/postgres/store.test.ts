@@ -24,6 +24,17 @@ it('lets eight nodes open a new store and write to it at once', async () => {
   expect((await Promise.all(lengths)).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8])
 })
 
+it('lets eight nodes make one queue at once, in which a channel waits once', async () => {
+  const database = await newDatabase()
+  const stores = await Promise.all(Array.from({ length: 8 }, () => open(database)))
+  const queues = await Promise.all(stores.map((store) => store.openQueue()))
+  for (const queue of queues) onTestFinished(queue.close)
+  const ids = ['a', 'b', "c'", 'é']
+  await Promise.all(queues.map((queue, at) => queue.add(at % 2 ? ids : ids.toReversed())))
+  const jobs = await Promise.all(queues.map((queue) => queue.take()))
+  expect(jobs.flatMap((job) => job?.conversation ?? []).sort()).toEqual(ids)
+})
+
 it('carries on after the server drops its connections', async () => {
   const database = await newDatabase()
   const store = await open(database)

@@ -98,7 +98,9 @@ export const receiptShape = z
     messagesAfter: z.int(),
     kinds: z.record(z.string(), z.object({ kept: z.int(), shed: z.int() })),
     checks: z.array(z.object({ name: z.string(), passed: z.boolean(), problems: z.array(z.string()) })),
-    archived: z.object({ rules: z.int(), requests: z.int(), refs: z.array(z.int()) }).optional(),
+    archived: z
+      .object({ rules: z.int(), requests: z.int(), systemMessages: z.int(), refs: z.array(z.int()) })
+      .optional(),
     refusal: z.object({ reason: z.string(), budgetNeeded: z.int().optional() }).optional(),
   })
   .openapi('Receipt')

@@ -1,3 +1,4 @@
+import { archivedInWords } from '../../core/compaction/receipt-words.js'
 import type { DueQuery } from '../../store/channels.js'
 import { isOutage } from '../../store/outage.js'
 import type { Store } from '../../store/store.js'
@@ -7,9 +8,13 @@ import { readServiceSettings } from '../channels/settings.js'
 const MINUTE_MS = 60_000
 const FIRST_BACK_OFF_MS = 5 * MINUTE_MS
 const LONGEST_BACK_OFF_MS = 360 * MINUTE_MS
+/** The next read of the context makes the summary, so the scanner need hardly come back. */
+const DEFERRED_MS = 60 * MINUTE_MS
+
+const timeIn = (ms: number) => new Date(Date.now() + ms).toISOString()
 
 export type Outcome =
-  | { status: 'compacted'; tokensBefore: number; tokensAfter: number; archived: number }
+  | { status: 'compacted'; tokensBefore: number; tokensAfter: number; archived?: string }
   /** No longer due: the switch is off, or another node was first. */
   | { status: 'skipped' }
   /** A tool call has no result yet. */
@@ -27,33 +32,36 @@ export async function dueQuery(store: Store, now = Date.now()): Promise<DueQuery
   }
 }
 
+async function isDue(store: Store, id: string): Promise<boolean> {
+  const query = await dueQuery(store)
+  return query !== undefined && store.isDue(id, query)
+}
+
 /** It throws only where the database is down, which is no fault of the channel's. */
 export async function compactIfDue(store: Store, id: string): Promise<Outcome> {
-  async function isWanted(): Promise<boolean> {
-    const query = await dueQuery(store)
-    return query !== undefined && store.isDue(id, query)
-  }
   try {
-    const plan = await compactNow(store, id, { trigger: 'auto', isWanted })
+    const plan = await compactNow(store, id, { trigger: 'auto', isWanted: () => isDue(store, id) })
     if (!plan) return { status: 'skipped' }
     if (plan.isTooEarly) {
-      await store.backOff(id, 0, new Date(Date.now() + FIRST_BACK_OFF_MS).toISOString())
+      await store.backOff(id, 0, timeIn(DEFERRED_MS))
       return { status: 'deferred' }
     }
-    if (plan.status !== 'compacted') return (await isWanted()) ? await backOff(store, id) : { status: 'skipped' }
+    if (plan.status !== 'compacted') return await backOff(store, id)
     const { tokensBefore, tokensAfter, archived } = plan.receipt
-    return { status: 'compacted', tokensBefore, tokensAfter, archived: archived?.refs.length ?? 0 }
+    return { status: 'compacted', tokensBefore, tokensAfter, archived: archived && archivedInWords(archived) }
   } catch (error) {
     if (isOutage(error)) throw error
     return backOff(store, id, error)
   }
 }
 
-async function backOff(store: Store, id: string, error?: unknown): Promise<Outcome> {
-  const channel = await store.channel(id)
-  if (!channel) return { status: 'skipped' }
-  const wait = Math.min(LONGEST_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** channel.failures)
-  const [failures, retryAt] = [channel.failures + 1, new Date(Date.now() + wait).toISOString()]
-  await store.backOff(id, failures, retryAt)
-  return { status: error === undefined ? 'refused' : 'failed', failures, retryAt, error }
-}
+/** Where two workers failed on a channel at once, that counts once. */
+const backOff = (store: Store, id: string, error?: unknown): Promise<Outcome> =>
+  store.atomically(async (held) => {
+    const channel = (await held.hold(id)) && (await isDue(held, id)) && (await held.channel(id))
+    if (!channel) return { status: 'skipped' }
+    const failures = channel.failures + 1
+    const retryAt = timeIn(Math.min(LONGEST_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** channel.failures))
+    await held.backOff(id, failures, retryAt)
+    return { status: error === undefined ? 'refused' : 'failed', failures, retryAt, error }
+  })

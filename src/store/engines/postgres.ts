@@ -1,6 +1,6 @@
 import { Kysely, PostgresDialect, sql } from 'kysely'
 import type { PoolConfig } from 'pg'
-import type { Tables } from '../tables.js'
+import type { Queries, Tables } from '../tables.js'
 import type { Engine } from './engine.js'
 import { postgresChanges } from './postgres-changes.js'
 import { postgresQueue } from './postgres-queue.js'
@@ -8,6 +8,10 @@ import { postgresQueue } from './postgres-queue.js'
 /** Any number that other users of the database are unlikely to pick. */
 const SCHEMA_LOCK = 0x746b6570
 const LISTENER_PATIENCE_MS = 10_000
+
+async function lockSchema(trx: Queries): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(trx)
+}
 
 export async function postgresEngine(config: PoolConfig): Promise<Engine> {
   const { Client, Pool } = await import('pg')
@@ -18,11 +22,10 @@ export async function postgresEngine(config: PoolConfig): Promise<Engine> {
   return {
     db,
     ...postgresChanges(() => new Client({ ...config, query_timeout: LISTENER_PATIENCE_MS })),
-    openQueue: () => postgresQueue(pool),
+    // Nodes that start together would each create pg-boss's schema, and all but one would fail.
+    openQueue: () => db.transaction().execute((trx) => lockSchema(trx).then(() => postgresQueue(pool))),
     serial: (column) => column.primaryKey().generatedByDefaultAsIdentity(),
-    async lockSchema(trx) {
-      await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(trx)
-    },
+    lockSchema,
     locking: (query) => query.forUpdate(),
     searchSchema: [
       sql`create table search (passage integer primary key references passages on delete cascade, terms tsvector not null)`,

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { compactNow } from '../../../src/service/channels/compact.js'
 import { assistant, longChat, RULE, turns, user } from './chat.js'
 import { contextOf, expectExactCount, post } from './one-channel.js'
 import { type NewDatabase, runService } from './running.js'
@@ -109,6 +110,25 @@ export function channelSuite(newDatabase: NewDatabase): void {
       expect((await app.get('/channels/a/summaries')).body.summaries).toHaveLength(1)
       expect((await contextOf(app)).at(-1)).toEqual(user('Late'))
       await expectExactCount(app)
+    })
+
+    it('records one of two plans that raced, and none for a channel that was begun anew', async () => {
+      const { app, store } = await start()
+      const racing = (meanwhile: () => Promise<unknown>) => {
+        let done: Promise<unknown> | undefined
+        const atomically: typeof store.atomically = async (work) => {
+          done ??= meanwhile()
+          await done
+          return store.atomically(work)
+        }
+        return compactNow({ ...store, atomically }, 'channel/acme/a', { trigger: 'manual' })
+      }
+      await post(app, longChat())
+      await racing(() => app.delete('/channels/a').then(() => post(app, turns(20))))
+      expect(JSON.stringify(await contextOf(app))).not.toContain(RULE)
+      await post(app, turns(20, 20))
+      expect((await racing(() => app.post('/channels/a/compact')))?.status).toBe('unchanged')
+      expect((await app.get('/channels/a/summaries')).body.summaries).toHaveLength(2)
     })
 
     it("obeys the human's controls", async () => {

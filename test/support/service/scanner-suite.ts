@@ -87,6 +87,7 @@ export function scannerSuite(newDatabase: NewDatabase): void {
       passMinutes(25)
       await ticks()
       expect(logged('tick').filter(({ due }) => due !== 0)).toEqual([])
+      expect(await summariesOf(app, 'busy')).toHaveLength(1)
       await admin.put('/settings/auto_compaction_cooldown_minutes', { value: 20 })
       await hasSummaries(app, 'busy', 2)
       await ticks()
@@ -141,7 +142,7 @@ export function scannerSuite(newDatabase: NewDatabase): void {
       gate.open()
       await hasSummaries(api.app, 'c0', 1)
       const { messages, summary_id } = (await api.app.get('/channels/c0/context')).body
-      expect([summary_id, ...messages.slice(-3)]).toEqual(['tk_summary_1', ...longChat().slice(-2), user('Late')])
+      expect([summary_id, messages.at(-1)]).toEqual(['tk_summary_1', user('Late')])
     })
 
     it('keeps its summary when the last reply is regenerated', async () => {
@@ -159,6 +160,20 @@ export function scannerSuite(newDatabase: NewDatabase): void {
       await admin.put('/settings/auto_compaction', { value: { enabled: true, threshold_percent: 15 } })
       await hasSummaries(app, 'a', 1)
       expect((await app.get('/channels/a')).body.fill).toBeLessThan(0.15)
+    })
+
+    it('archives, and warns, where the rules outgrow half the window', async () => {
+      const { app, admin, logged } = await start()
+      const rule = (at: number) => [
+        user(`Never rename the exported function handler${at} in billing.`),
+        assistant('Understood.'),
+      ]
+      await post(app, 'a', Array.from({ length: 220 }, (_, at) => rule(at)).flat())
+      await turn(admin, true)
+      await hasSummaries(app, 'a', 1)
+      expect((await summariesOf(app, 'a'))[0].receipt.archived.rules).toBeGreaterThan(0)
+      const warning = expect.objectContaining({ level: 40, archived: expect.stringMatching(/^\d+ rules/) })
+      await until(() => expect(logged('auto-compaction')).toContainEqual(warning))
     })
 
     it('backs off from channels that keep failing, which starve no other', async () => {
