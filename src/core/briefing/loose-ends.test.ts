@@ -41,7 +41,7 @@ describe('loose ends', () => {
     const commit = shell('git add -A && git commit -m "Fix it"', '[main 1a2b3c4] Fix it')
     const edits = ['src/b.ts', '.git/hooks/pre-push', '/tmp/scratch.ts'].map(edit)
     expect(looseEnds([user('Fix it.'), edit('src/a.ts'), commit, ...edits, say('It is fixed.')])).toEqual([
-      '1 changed file with no commit seen; 1 commit with no push seen; 1 file changed outside version control and not seen restored (see State).',
+      'Changed files with no commit seen; 1 commit with no push seen; 1 file changed outside version control and not seen restored (see State).',
     ])
   })
 
@@ -50,7 +50,7 @@ describe('loose ends', () => {
     const start = [user('Rebase it.'), stopped, edit('src/a.ts')]
     expect(looseEnds(start)).toEqual([
       '`git rebase` stopped on a conflict at [n], and was not seen to finish.',
-      '1 changed file with no commit seen (see State).',
+      'Changed files with no commit seen (see State).',
     ])
     expect(looseEnds([...start, shell('git add src/a.ts && git rebase --continue', 'Successfully rebased')])).toEqual(
       [],
@@ -151,8 +151,67 @@ describe('what is over', () => {
   })
 })
 
-it('shows a line that a pasted log repeats twice at most', () => {
+it('shows a line that a pasted log repeats once', () => {
   const log = Array.from({ length: 40 }, () => 'at div\nat main').join('\n')
   const { text } = compacted([...chores(3), user(`Fix this warning:\n${log}`), read])
-  expect(text.match(/at div/g)).toHaveLength(2)
+  expect(text.match(/at div/g)).toHaveLength(1)
+})
+
+describe('commits', () => {
+  it('are known by the log where they were quiet', () => {
+    const script = 'git commit -q -F a.txt && git add b.ts && git commit -q -F b.txt && git log --oneline -3'
+    const log = '2222222 (HEAD -> main) Print it\n1111111 Parse it\n0000000 An older one'
+    const { text } = compacted([...chores(3), user('Commit it.'), shell(script, log), say('It is in.')])
+    expect(text.match(/Commit \(.*/g)).toEqual([
+      'Commit (no push seen): 1111111 Parse it',
+      'Commit (no push seen): 2222222 Print it',
+    ])
+  })
+
+  it('hold what a failed attempt staged, and leave nothing owed of a file that git ignores', () => {
+    const ignored = 'The following paths are ignored by one of your .gitignore files:\nspecs/plan.md\nhint: Use -f'
+    const attempt = shell('git add src/a.ts specs/plan.md && git commit -m "Fix"', ignored, { failed: true })
+    const retry = shell('git commit -m "Fix"', '[main 1a2b3c4] Fix')
+    expect(
+      looseEnds([user('Fix it.'), edit('src/a.ts'), edit('specs/plan.md'), attempt, retry, say('It is in.')]),
+    ).toEqual(['1 commit with no push seen (see State).'])
+  })
+})
+
+describe('the task in hand', () => {
+  it('is the whole proposal that a yes agreed to, its code too', () => {
+    const code = Array.from({ length: 30 }, (_, index) => `const step${index} = ${index}`).join('\n')
+    const proposal = say(`The steps would be:\n\n\`\`\`\n${code}\n\`\`\`\n\nWant me to update the plan?`)
+    expect(compacted([...chores(4), user('How would it go?'), proposal, user('yes'), read]).text).toContain('step29')
+  })
+
+  it('is what was asked under a pasted page', () => {
+    const page = Array.from(
+      { length: 200 },
+      (_, index) => `tool${index} - A helper that sorts the lists of team ${index}`,
+    )
+    const { text } = compacted([...turn(`${page.join('\n')}\n\nadd tool7 and open a pr`, 'It is added.'), ...chores(4)])
+    expect(text).toContain('add tool7 and open a pr')
+    expect(text).not.toContain('tool100')
+  })
+
+  it('marks what the user overruled, and shows what an edit took out', () => {
+    const theory = { ...read, text: 'We should exclude the metadata folders, because they skew the count.' }
+    const revert = call(
+      'edit',
+      { path: 'a.ts', old_string: 'skip(metadata)\nskip(settings)\ncount()', new_string: 'count()' },
+      'ok',
+    )
+    const objection = [user('no, revert that'), { ...revert, text: "You're right, they belong in the count." }]
+    const { text } = compacted([...chores(3), user('Fix the count.'), theory, ...objection])
+    expect(text).toMatch(/Agent \(working; overruled at \d+\): We should exclude/)
+    expect(text).toContain('| - skip(metadata)')
+  })
+
+  it('may be limited to looking, which makes no rule', () => {
+    const rulesOf = (words: string) =>
+      compacted([...turn(words, 'It works.'), ...chores(3)]).ledger.items.filter(({ kind }) => kind === 'rule')
+    expect(rulesOf("Don't change anything yet, just check that it works.")).toEqual([])
+    expect(rulesOf("Don't change anything without asking me.")).toHaveLength(1)
+  })
 })

@@ -70,11 +70,12 @@ function owed({ fold, standing: { waiting } }: Scene): string[] {
 function unsaved({ fold: { work } }: Scene): string[] {
   if (!work.usesGit) return []
   const files = [...work.files.values()]
-  const uncommitted = files.filter((file) => work.isPending(file)).length
+  const isPending = files.some((file) => work.isPending(file))
   const outside = files.filter((file) => work.isStray(file)).length
   const unpushed = work.facts.list('Commit').filter(({ state }) => state === UNPUSHED).length
   const parts = [
-    uncommitted > 0 ? `${plural(uncommitted, 'changed file')} with no commit seen` : [],
+    // No count: git may ignore some of them, and know of others.
+    isPending ? 'Changed files with no commit seen' : [],
     unpushed > 0 ? `${plural(unpushed, 'commit')} with no push seen` : [],
     outside > 0 ? `${plural(outside, 'file')} changed outside version control and not seen restored` : [],
   ].flat()

@@ -22,10 +22,9 @@ const BULLET = /^(?:[-*•+] |\|)/
 const RULER = /^[-*_=|: ]+$/
 const SENTENCE_LENGTH = 600
 const ITEM_LENGTH = 240
-const CODE_LINES = 14
 
 /** Breaks Markdown into spans, in order, and groups them into units. */
-export function outline(markdown: string): { spans: Span[]; units: Unit[] } {
+export function outline(markdown: string, codeLines = 14): { spans: Span[]; units: Unit[] } {
   const spans: Span[] = []
   const units: Unit[] = []
   const span = (text: string, startsLine: boolean, length: number): Span => {
@@ -49,8 +48,8 @@ export function outline(markdown: string): { spans: Span[]; units: Unit[] } {
       code = code ? undefined : unit('code', [...context, ...leadIn])
       leadIn = []
     } else if (code) {
-      if (line !== '' && code.spans.length <= CODE_LINES)
-        code.spans.push(span(code.spans.length < CODE_LINES ? line : '…', true, ITEM_LENGTH))
+      if (line !== '' && code.spans.length <= codeLines)
+        code.spans.push(span(code.spans.length < codeLines ? line : '…', true, ITEM_LENGTH))
     } else if (line !== '' && !RULER.test(line)) {
       const heading = HEADING.exec(line)
       const text = line.startsWith('|') ? `- ${line.replace(/^\| ?| ?\|$/g, '')}` : line.slice(heading?.[0].length ?? 0)

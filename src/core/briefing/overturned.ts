@@ -1,3 +1,4 @@
+import type { Remark } from '../ledger/moment.js'
 import { admitsError } from '../speech/narration.js'
 import { changesBy } from '../work/files.js'
 import type { Scene } from './scene.js'
@@ -33,4 +34,18 @@ export function overturnedTurns({ moments, steps, turnsAgo, fold }: Scene): Map<
   }
   for (const ref of fold.steering.disputed) turns.set(turnsAgo(ref), 'the user called this wrong')
   return turns
+}
+
+/** For a remark of the last turn: the human's next words, where the agent then conceded. */
+export function objections({ moments, turnStart }: Scene): (remark: Remark) => number | undefined {
+  const talk = moments.filter(({ kind, ref }) => kind !== 'step' && ref >= turnStart)
+  const overruledAt = new Map<object, number>()
+  let objection: number | undefined
+  for (let index = talk.length - 1; index >= 0; index--) {
+    const [moment, next] = [talk[index], talk[index + 1]]
+    if (moment?.kind === 'statement')
+      objection = next?.kind === 'remark' && admitsError(next.text) ? moment.ref : undefined
+    else if (moment && objection) overruledAt.set(moment, objection)
+  }
+  return (remark) => overruledAt.get(remark)
 }

@@ -16,6 +16,8 @@ const AMENDMENT = 0.4
 const LINE_HEAD = 24
 /** A message of more passages than this is mostly pasted, whatever its lines look like. */
 const LONG_MESSAGE = 16
+/** With more than this it is a whole page or log. */
+const PAGE = 150
 /** Of an old paste, this many lines say what it was. */
 const OLD_PASTE_LINES = 4
 const LIVE_PASTE_LINES = 6
@@ -51,11 +53,16 @@ export function passageValues(scene: Scene): (statement: Statement, isLive: bool
     const mostPasted = (isLive ? LIVE_PASTE_LINES : OLD_PASTE_LINES) * Math.max(1, scene.budget / 12_000)
     const hasPaste = passages.length > LONG_MESSAGE || passages.filter(({ pasted }) => pasted).length > OLD_PASTE_LINES
     const isShort = passages.length <= 10 && lengthOf(passages) <= SHORT_MESSAGE
+    const isDocument = scene.hasTools && passages.length > PAGE
     let pastedSoFar = 0
     let pastes = 1
     return passages.map((passage, index) => {
       const { text, reading } = passage
-      if (passage.pasted || (hasPaste && (looksPasted(passage) || isAmidPaste(passages, index)))) {
+      // What is asked about a pasted page stands before it or after it.
+      const isEdge = isDocument && !passage.pasted && (index === 0 || index === passages.length - 1)
+      const isInPage = isDocument && index > 2 && index < passages.length - 3 && reading.rule < 0.5
+      if (isEdge && /\p{L} \p{L}/u.test(text)) return VALUE.high + (isLive ? VALUE.high : 0)
+      if (passage.pasted || isInPage || (hasPaste && (looksPasted(passage) || isAmidPaste(passages, index)))) {
         // A few quoted lines are what the message is about, and may be rules from a handbook.
         if (isShort) return VALUE.useful + 40 * classify(text).rule + (isLive ? VALUE.high : 6 * recency)
         if (!isLive && !TELLS_OF_TROUBLE.test(text) && scene.hasTools && passages.length > OLD_PASTE_LINES * 2) return 0

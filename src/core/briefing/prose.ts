@@ -16,11 +16,13 @@ const SUBJECT = /^(?:[-*] |\d+\. )?`([\w.]+)/
 const THINKS_ALOUD = /\b(?:wait|hmm)\b/i
 /** What leads into a list of things that could be done. */
 const OFFERS_CHOICE = /^(?:\w+ ){0,3}(?:options|alternatives|things that could)\b[^.]{0,60}:$/i
-const PICKS_OPTION = /\b(?:recommend|suggest|lean)\b.{0,30}\boption \w\b|\boption \w is\b/i
+const PICKS_OPTION =
+  /\b(?:recommend|suggest|lean)\b.{0,30}\boption \w\b|\boption \w is\b|^(?:I(?:'d| would)? )?recommend\b/i
 const OPENING_LENGTH = 200
 /** An opening this short, such as "Done.", says nothing without what follows it. */
 const BARE_OPENING = 16
 const FINDING = 0.85
+const AGREED_CODE_LINES = 60
 /** Of a longer text, only this much from each end is looked at. */
 const READ_LENGTH = 12_000
 
@@ -42,6 +44,8 @@ export interface ProseOptions {
   hasKnownSequel?: boolean
   /** The human went on without taking up what it proposed. */
   isPassedOver?: boolean
+  /** The open request is a yes to it, so it is the task. */
+  isAgreed?: boolean
   /** Names whose behaviour has changed since. A line that sets out to describe one is left out. */
   outdated?: string[]
   source: object
@@ -52,7 +56,10 @@ export function draftProse(draft: Draft, scene: Scene, block: Block, markdown: s
   const whole = redact(markdown)
   const ends =
     whole.length > 2 * READ_LENGTH ? `${whole.slice(0, READ_LENGTH)}\n…\n${whole.slice(-READ_LENGTH)}` : whole
-  const { spans, units } = outline(defused(relativeTo(scene.fold.work.folder, ends)))
+  const { spans, units } = outline(
+    defused(relativeTo(scene.fold.work.folder, ends)),
+    options.isAgreed ? AGREED_CODE_LINES : undefined,
+  )
   const segments = new Map<Span, Segment>()
   for (const span of spans) {
     // A line that starts like tool output would be read back as such.
@@ -114,9 +121,9 @@ function withoutOptions(units: Unit[]): Unit[] {
   })
 }
 
-function worthOf({ kind, spans }: Unit, text: string, { age, hasKnownSequel }: ProseOptions): number {
+function worthOf({ kind, spans }: Unit, text: string, { age, hasKnownSequel, isAgreed }: ProseOptions): number {
   const isLatest = age === 'latest'
-  if (kind === 'code') return age === 'past' ? 0.2 : 0.35
+  if (kind === 'code') return isAgreed ? FINDING : isLatest ? 0.6 : age === 'past' ? 0.2 : 0.35
   if (kind === 'list' && age === 'past' && spans.every((span) => /^- \[[A-Z]\]/.test(span.text))) return 0
   if (kind === 'list') return (CONCLUDES.test(text) ? 0.95 : 0.85) * (text.length > 900 ? 0.85 : 1)
   if (isPleasantry(text)) return 0

@@ -84,7 +84,7 @@ export function render(
     sections.get(block.section)?.push(text)
   }
   const headings = isNewestFirst
-    ? { ...HEADINGS, history: HEADINGS.history.replace('(', '(newest turn first, ') }
+    ? { ...HEADINGS, history: HEADINGS.history.replace('(', '(newest turn first, each as things stood then; ') }
     : HEADINGS
   const parts = [...sections]
     .filter(([, lines]) => lines.length > 0)

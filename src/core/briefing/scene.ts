@@ -51,6 +51,7 @@ const FOCUS_FACTOR = 3
 /** A request shorter than this is hard to follow without the exchange before it. */
 const LEANING_REQUEST = 160
 const BARE_OPENING = 24
+const STEPS_BEFORE_OPENING = 20
 
 export function sceneOf(
   fold: Fold,
@@ -86,8 +87,10 @@ export function sceneOf(
         ? moment.isAttachment
         : moment.kind === 'statement' && lengthOf(moment.passages) > BARE_OPENING,
     )?.ref ?? 0
+  // Work that went before those words began with something else, such as an approved plan.
+  const beganThere = steps.length > 0 && (steps[STEPS_BEFORE_OPENING]?.ref ?? openingEnd) >= openingEnd
   const isOpening = ({ ref, kind }: Moment) =>
-    steps.length > 0 && ref <= openingEnd && kind !== 'remark' && turnEnds.length - turnsAgo(ref) < 3
+    beganThere && ref <= openingEnd && kind !== 'remark' && turnEnds.length - turnsAgo(ref) < 3
   return {
     steps,
     turnsAgo,

@@ -6,7 +6,7 @@ import { actionsIn } from '../work/shell.js'
 import type { Step } from '../work/step.js'
 import { argument } from '../work/tools.js'
 import { type Draft, type Segment, VALUE } from './draft.js'
-import { overturnedTurns } from './overturned.js'
+import { objections, overturnedTurns } from './overturned.js'
 import { draftProse, type ProseOptions, statesIntention } from './prose.js'
 import { isReply, type Scene } from './scene.js'
 import { namesChangedAfter, type Sequel, sequels, spentTalk, unprovenFixes } from './settled.js'
@@ -85,6 +85,7 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
   const isSpent = spentTalk(scene)
   const unproven = unprovenFixes(scene)
   const changedAfter = namesChangedAfter(scene)
+  const objectionTo = objections(scene)
   const sequelOf = sequels(scene)
   let request = NO_REQUEST
   let rejected: Segment[] = []
@@ -104,10 +105,12 @@ export function draftTimeline(draft: Draft, scene: Scene): void {
         isLatest: moment === remarks.at(-1),
         isFresh: moment.ref >= freshFrom,
         overturned: overturned.get(scene.turnsAgo(moment.ref)) ?? unproven(moment),
+        objection: objectionTo(moment),
         isSpent: isSpent(moment),
         outdated: changedAfter(moment.ref),
         sequel: sequelOf(moment, next),
         isPassedOver: next?.kind === 'statement' && !next.decides && !takesUp(next),
+        isAgreed: next?.kind === 'statement' && scene.standing.open.includes(next) && (next.decides || takesUp(next)),
         isSettled: next?.kind === 'statement' && next.decides,
         isQuoted: next?.kind === 'statement' && next.question !== undefined,
       })
@@ -130,6 +133,9 @@ interface RemarkPlace {
   outdated: string[]
   sequel?: Sequel
   isPassedOver: boolean
+  isAgreed: boolean
+  /** Where the human broke in after it, and the agent gave way. */
+  objection?: number
   /** It set out options, of which the human has picked one. */
   isSettled: boolean
   /** Its closing question is shown with the human's answer. */
@@ -181,14 +187,17 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
   if (place.isLatest && !place.isQuoted) age = 'latest'
   const section = role === 'summary' ? 'history' : scene.sectionOf(remark)
   const isDropped = !isCurrent && place.sequel === 'no edit' && statesIntention(text)
+  const caveats = [isDropped ? 'no edit followed' : [], place.objection ? `overruled at ${place.objection}` : []].flat()
   const head =
     role === 'summary'
       ? { label: 'Summary', state: "the host's" }
-      : { label: 'Agent', state: closes ? place.overturned : isDropped ? 'working; no edit followed' : 'working' }
+      : { label: 'Agent', state: closes ? place.overturned : ['working', ...caveats].join('; ') }
   const value =
     WEIGHTS[kind] *
     (9 + 28 * recency) *
-    (!place.isLatest && (place.overturned || place.isSettled || place.isSpent) ? WEIGHTS.superseded : 1)
+    (!place.isLatest && !place.isAgreed && (place.overturned || place.isSettled || place.isSpent)
+      ? WEIGHTS.superseded
+      : 1)
   draftProse(draft, scene, draft.block({ section, ref, ...head }), text.slice(0, place.length), {
     value,
     needs: place.request.segments,
@@ -198,6 +207,7 @@ function draftRemark(draft: Draft, scene: Scene, remark: Remark, place: RemarkPl
         : 0,
     age,
     outdated: place.outdated,
+    isAgreed: place.isAgreed,
     hasKnownSequel: place.sequel !== undefined,
     isPassedOver: place.isPassedOver && age === 'past' && scene.hasTools,
     source: remark,

@@ -80,6 +80,9 @@ const PREFERS =
   /\b(?:always|never|must|avoid|prefer\w*|rather|from now|going forward|whenever|off[- ]limits|forbidden|please (?:use|keep|don'?t))\b/i
 const DIRECTS =
   /\b(?:should(?:n'?t)?|don'?t|do not|not to|only|instead|(?:i|we) want|make sure|ensure|need you to|have to|every|each|allowed|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b|(?:^\W{0,3}|[,;:] |\b(?:and|also|please|to) )(?:no(?! ?,)|use|keep|stop)\b/i
+/** It limits one task to looking. As a rule it would forbid all later work. */
+const HOLDS_OFF =
+  /^(?:please )?(?:don'?t|do not) (?:fix|change|edit|implement|do) (?:anything|it|that)(?: yet\b|,? (?:but )?(?:just|only) )/i
 const isWorded = (sentence: string) => PREFERS.test(sentence) || DIRECTS.test(sentence)
 const FOREIGN_LETTER = /[^\P{L}a-zA-Z]/u
 const ENGLISH_WORD = /\b(?:the|a|got|in|on|from|your|an|is|are|it|i|we|you|and|of|to|for|with|that|this|has|have|be)\b/i
@@ -89,7 +92,7 @@ const ENGLISH_WORD = /\b(?:the|a|got|in|on|from|your|an|is|are|it|i|we|you|and|o
  * must be refused. A sentence that falls short is not lost: the likelier a rule it is, the later it is shed.
  */
 export function isRule(sentence: string, { rule }: Reading, inDocument = false): boolean {
-  if (rule < CERTAINTY.worded || isQuestion(sentence)) return false
+  if (rule < CERTAINTY.worded || isQuestion(sentence) || HOLDS_OFF.test(sentence)) return false
   // The "must" and "never" of a pasted document need not be the human's.
   if (inDocument)
     return (

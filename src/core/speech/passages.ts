@@ -52,7 +52,22 @@ export function passagesOf(message: string): Passage[] {
       passages.push({ text: clip(text, MAX_PASTED_LINE * 4), startsLine: true, pasted, reading: PASTED })
     }
   }
-  return passages
+  return passages.length > MOST_REPEATS ? withoutEchoes(passages) : passages
+}
+
+/** Nobody types the same sentence more often than this. A log does, and one copy says as much. */
+const MOST_REPEATS = 6
+
+function withoutEchoes(passages: Passage[]): Passage[] {
+  const counts = new Map<string, number>()
+  for (const { text } of passages) counts.set(text, (counts.get(text) ?? 0) + 1)
+  const shown = new Set<string>()
+  return passages.filter(({ text }, index) => {
+    if ((counts.get(text) ?? 0) <= MOST_REPEATS || shown.size < shown.add(text).size) return true
+    const next = passages[index + 1]
+    if (next) next.startsLine = true
+    return false
+  })
 }
 
 function linesOf(message: string): { text: string; pasted: boolean }[] {
@@ -60,7 +75,6 @@ function linesOf(message: string): { text: string; pasted: boolean }[] {
   const asTyped = splitLines(message)
   const raw = asTyped.map(oneLine)
   const isScreenText = screenTextIn(asTyped, raw)
-  const isEcho = echoesIn(raw)
   // A fence that never closes must not swallow what the human typed after it.
   let fencesLeft = raw.filter((line) => FENCE.test(line)).length
   let fenced = false
@@ -69,32 +83,13 @@ function linesOf(message: string): { text: string; pasted: boolean }[] {
     const last = lines.at(-1)
     if (FENCE.test(line)) fenced = --fencesLeft > 0 && !fenced
     else if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(line) && raw.length > 1) wrapped = false
-    else if (fenced || QUOTED.test(line) || isMachineLine(line) || isScreenText(index) || isEcho(index))
+    else if (fenced || QUOTED.test(line) || isMachineLine(line) || isScreenText(index))
       lines.push({ text: line.replace(QUOTED, ''), pasted: true })
     else if (last && !last.pasted && wrapped && /^\p{Ll}/u.test(line)) last.text += ` ${line}`
     else if (line !== '') lines.push({ text: line, pasted: false })
     wrapped = line.length >= 60 && line.length <= 120 && /[\p{L},]$/u.test(line.slice(-2))
   }
   return lines
-}
-
-/** Nobody types the same line more often than this. */
-const MOST_REPEATS = 6
-
-/** The later copies of a line that a log repeats. */
-function echoesIn(lines: string[]): (index: number) => boolean {
-  if (lines.length <= MOST_REPEATS) return () => false
-  const seen = new Map<string, { first: number; count: number }>()
-  const entries = lines.map((line, first) => {
-    const entry = seen.get(line) ?? { first, count: 0 }
-    seen.set(line, entry)
-    entry.count++
-    return entry
-  })
-  return (index) => {
-    const { first = index, count = 0 } = entries[index] ?? {}
-    return count > MOST_REPEATS && index > first
-  }
 }
 
 const SCREEN_LINES = 4

@@ -32,7 +32,7 @@ const TASKS: [RegExp, Family][] = [
   [/^(?:check|verify|validate|quality|ci)(?:$|[:_-])/, 'all'],
 ]
 const FAILS =
-  /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAIL(?:ED|URE)|\bFail(?:ed|ures): +[1-9]|^FAILED |\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^\S{1,200}\.go:\d+:\d+: /m
+  /^\W{0,4}(?:FAIL|not ok|panic:|error(?:\[\w+\])?:|npm (?:ERR!|error))|\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?|issues:)(?!\w)|\berror TS\d|: error[: ]|\b(?:BUILD|TEST) FAIL(?:ED|URE)|\bFail(?:ed|ures): +[1-9]|^FAILED |\(fail\)|\tfail\t|^\W{0,4}[Ff]ail(?:ed)?:? +[1-9]|ERROR task failed|^exit=[1-9]|^\S{1,200}\.go:\d+:\d+: /m
 const PASSES =
   /^ *0 fail$|\b\d+ (?:tests? )?(?:pass(?:ed|ing)?|successful)\b|^(?:ok|PASS)\b|\b(?:BUILD|TEST) SUCCE|\b0 (?:errors|issues|failures)|\ball .{0,30}pass|\tpass\t|^\W{0,4}pass(?:ed)?:? +\d/im
 const MISUSED =

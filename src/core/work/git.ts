@@ -9,6 +9,9 @@ import type { Work } from './work.js'
 export const COMMITTED = /^\[([^\s\]]+)(?: [^\]\n]{0,40})? ([0-9a-f]{7,40})\] (.*)$/gm
 export const PUSHED = /^ ?[ +*] ?(?:[0-9a-f]+\.{2,3}[0-9a-f]+|\[new branch\]) +\S+ -> (\S+)|Everything up-to-date/m
 export const REFUSED = /^(?:error|fatal):|! \[(?:remote )?rejected\]|nothing (?:added )?to commit|no changes added/m
+const LOGGED = /^([0-9a-f]{7,40}) (?:\([^)\n]{1,200}\) )?(\S.*)$/gm
+const IGNORED = /ignored by one of your \.gitignore files:\n((?:(?!hint:).+\n)+)/
+const ADD_FAILS = /pathspec|index\.lock|not a git repository/
 const PULL_REQUEST = /https?:\/\/[^\s"]{1,200}\/(?:pull|merge_requests)\/\d+/
 const STATUS_LINE =
   /^\s+(modified|new file|deleted|renamed|both modified): +(?:.* -> )?(\S.*)$|^([ MADRU?][MADRU?]|[MADR] |M) (?:\S+ -> )?(\S+)$/gm
@@ -40,14 +43,14 @@ export function noteGit(work: Work, step: Step): void {
     step.output.length > 40_000 ? `${step.output.slice(0, 20_000)}\n${step.output.slice(-20_000)}` : step.output,
   )
   const succeeded = step.outcome === 'ok' && !REFUSED.test(output)
-  const commits = [...output.matchAll(COMMITTED)]
+  const commits = commitsIn(step, output, succeeded)
   for (const [command, folder] of withFolders(step.commands, step.folder)) {
     const run = { work, step, output, folder, succeeded }
     const [verb, ...args] = gitArguments(command)
     if (verb) work.usesGit = true
     if (JOINS.test(verb ?? '')) noteJoin(run, verb as string, args, commits.length > 0)
     if (command.program === 'gh' && command.args[0] === 'pr') notePullRequest(run, command)
-    else if (verb === 'add' && (succeeded || commits.length > 0)) stage(run, args)
+    else if (verb === 'add') noteAdd(run, args, commits.length > 0)
     else if (verb === 'commit') noteCommit(run, args, commits.shift())
     else if (verb === 'push') notePush(run, args)
     else if (verb === 'reset' && succeeded) noteReset(run, args)
@@ -57,6 +60,31 @@ export function noteGit(work: Work, step: Step): void {
     else if (verb === 'checkout' || verb === 'switch' || verb === 'branch') noteBranch(run, verb, args)
     else if (verb === 'restore' && succeeded && !args.includes('--staged')) revert(run, operands(args))
   }
+}
+
+interface Reported {
+  branch?: string
+  hash: string
+  message: string
+  /** Where the output says so. */
+  index: number
+}
+
+/** The commits that a step made, in order. A quiet commit is known by the log that the step then prints. */
+function commitsIn({ commands }: Step, output: string, succeeded: boolean): Reported[] {
+  const reported = [...output.matchAll(COMMITTED)].map(({ 1: branch, 2: hash = '', 3: message = '', index }) => ({
+    branch,
+    hash,
+    message,
+    index,
+  }))
+  const verbs = commands.map((command) => gitArguments(command)[0])
+  if (reported.length > 0 || !succeeded || verbs.indexOf('log') < verbs.lastIndexOf('commit')) return reported
+  const made = verbs.filter((verb) => verb === 'commit').length
+  const logged = [...output.matchAll(LOGGED)].slice(0, made).reverse()
+  return logged.length < made
+    ? []
+    : logged.map(({ 1: hash = '', 2: message = '' }) => ({ hash, message, index: output.length }))
 }
 
 const isOurs = ({ work, folder }: Run) => work.folder === '' || isInside(folder, work.folder)
@@ -73,7 +101,12 @@ function filesUnder({ work, folder }: Run, paths: string[]): ChangedFile[] {
 
 const wholeTree = (run: Run) => filesUnder(run, [isOurs(run) ? run.work.folder : run.folder])
 
-function stage(run: Run, args: string[]): void {
+function noteAdd(run: Run, args: string[], hasCommitted: boolean): void {
+  const ignored = filesUnder(run, IGNORED.exec(run.output)?.[1]?.trim().split('\n') ?? [])
+  for (const file of ignored) file.git = 'clean'
+  // Where the commit after it fails, the files are staged all the same.
+  const mayHaveWorked = run.step.commands.length > 1 && !ADD_FAILS.test(run.output)
+  if (!run.succeeded && !hasCommitted && !mayHaveWorked) return
   const paths = operands(args)
   for (const file of paths.length > 0 ? filesUnder(run, paths) : wholeTree(run)) file.git = 'staged'
 }
@@ -92,7 +125,7 @@ function revert(run: Run, paths: string[]): void {
   for (const file of filesUnder(run, paths)) if (file.change !== 'written') run.work.files.delete(file.path)
 }
 
-function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefined): void {
+function noteCommit(run: Run, args: string[], reported: Reported | undefined): void {
   const { work, step } = run
   if (!reported && !run.succeeded) return
   if (!isOurs(run)) work.otherRepositories.add(run.folder)
@@ -122,11 +155,11 @@ function noteCommit(run: Run, args: string[], reported: RegExpExecArray | undefi
   }
   const given = args[args.findIndex((arg) => /^(?:-[a-z]*m|--message)$/.test(arg)) + 1] ?? ''
   const message =
-    reported?.[3] ?? (given.startsWith('-') ? '' : given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0]) ?? ''
-  const branch = reported?.[1] ?? work.facts.get('Branch')?.subject
+    reported?.message ?? (given.startsWith('-') ? '' : given.replace(/^\$\(cat <<.*\n/, '').split('\n', 1)[0]) ?? ''
+  const branch = reported?.branch ?? work.facts.get('Branch')?.subject
   const amended = args.includes('--amend') ? amendedCommit(work, message, branch) : undefined
   if (amended) work.facts.delete(amended)
-  const subject = excerpt(`${reported?.[2] ?? ''} ${message}`, 130) || (amended?.subject ?? 'made')
+  const subject = excerpt(`${reported?.hash ?? ''} ${message}`, 130) || (amended?.subject ?? 'made')
   const size = /^ (\d+ files? changed)/m.exec(run.output.slice(reported?.index ?? run.output.length))?.[1]
   work.facts.set({ topic: 'Commit', subject, state: UNPUSHED, lines: size ? [size] : [], ref: step.ref })
   work.facts.keepNewest('Commit', COMMITS_KEPT)

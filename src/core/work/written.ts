@@ -31,6 +31,8 @@ function sidesOf(step: Step, path = ''): { added: string; removed: string } {
   return { added: side('written'), removed: side('replaced') }
 }
 
+const REMOVED_SHOWN = 3
+
 export const declaredIn = (code: string): string[] =>
   [...code.matchAll(DECLARED)].map((match) => (match[1] ?? match[2]) as string)
 
@@ -96,8 +98,12 @@ export function writtenLines(step: Step): string[] {
     step.role === 'edit'
       ? [...new Set([anchors[0], anchors.at(-1)])].flatMap((line) => (line ? excerpt(line, 70) : []))
       : []
+  const gone = splitLines(redact(removed)).filter((line) => /\w{4}/.test(line) && !added.includes(line.trim()))
+  // An edit that mostly takes away would otherwise read as one that adds.
+  const taken = gone.length > shown.length ? gone.slice(0, REMOVED_SHOWN) : []
   return [
     ...(place.length > 0 ? [`near: ${place.join(' and ')}`] : []),
+    ...taken.map((line) => `- ${excerpt(line, 120)}`),
     ...shown.slice(0, 24).map((line) => `+ ${excerpt(line, 200)}`),
   ]
 }
