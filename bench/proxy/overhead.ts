@@ -13,12 +13,15 @@ const PAUSE_MS = 30
 const REPLY = JSON.stringify({ choices: [{ message: { role: 'assistant', content: 'Done.' } }] })
 const answer: RequestListener = (_, response) => response.setHeader('content-type', 'application/json').end(REPLY)
 
+type Times = Record<'parse' | 'direct' | 'proxied', number>
+
+/** In milliseconds. */
 export interface Overhead {
   bytes: number
-  /** Median milliseconds, but for `firstSight`, which is the one request that brought the whole history. */
-  parse: number
-  direct: number
-  proxied: number
+  median: Times
+  /** A busy machine disturbs these least. */
+  fastest: Times
+  /** The one request that brought the whole history. */
   firstSight: number
 }
 
@@ -42,7 +45,7 @@ export function measureOverhead(tokens: number, args: string[], status: string):
     messages.push({ role: 'user', content: 'Go on.' })
     const firstSight = await time('proxy', bodyNow())
     await setTimeout(1000)
-    const samples: Record<'parse' | 'direct' | 'proxied', number>[] = []
+    const samples: Times[] = []
     for (let turn = 0; turn < WARM_UPS + SAMPLES; turn++) {
       messages.push({ role: 'assistant', content: `Step ${turn} is done.` }, { role: 'user', content: 'Go on.' })
       const body = bodyNow()
@@ -53,7 +56,10 @@ export function measureOverhead(tokens: number, args: string[], status: string):
       const parse = performance.now() - start
       samples.push({ parse, direct: await time('upstream', body), proxied: await time('proxy', body, status) })
     }
-    const of = (key: keyof (typeof samples)[number]) => median(samples.slice(WARM_UPS).map((sample) => sample[key]))
-    return { bytes: bodyNow().length, parse: of('parse'), direct: of('direct'), proxied: of('proxied'), firstSight }
+    const by = (pick: (times: number[]) => number): Times => {
+      const of = (key: keyof Times) => pick(samples.slice(WARM_UPS).map((sample) => sample[key]))
+      return { parse: of('parse'), direct: of('direct'), proxied: of('proxied') }
+    }
+    return { bytes: bodyNow().length, median: by(median), fastest: by((times) => Math.min(...times)), firstSight }
   })
 }

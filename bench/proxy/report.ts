@@ -16,13 +16,17 @@ const megabytes = (bytes: number) => figure(bytes / 2 ** 20)
 export async function reportProxy(): Promise<void> {
   const rows: string[][] = []
   for (const { name, args, status } of CASES) {
-    const { bytes, parse, direct, proxied, firstSight } = await measureOverhead(TOKENS, args, status)
-    const added = proxied - direct
-    rows.push([name, megabytes(bytes), ...[parse, added].map(figure), `${figure(added / parse)}x`, figure(firstSight)])
+    const { bytes, median, fastest, firstSight } = await measureOverhead(TOKENS, args, status)
+    const ratios = [median, fastest].map(({ parse, direct, proxied }) => `${figure((proxied - direct) / parse)}x`)
+    const times = [median.parse, median.proxied - median.direct].map(figure)
+    rows.push([name, megabytes(bytes), ...times, ...ratios, figure(firstSight)])
   }
   print(
     `## What the proxy adds to a request of ${figure(TOKENS)} tokens`,
-    table(['Case', 'Body, MB', 'JSON.parse, ms', 'Added, ms', 'Added / parse', 'First sight, ms'], rows),
+    table(
+      ['Case', 'Body, MB', 'JSON.parse, ms', 'Added, ms', 'Added / parse', 'Of the fastest', 'First sight, ms'],
+      rows,
+    ),
   )
 
   const points = await measureStreams(STREAMS, STREAM_TOKENS)

@@ -59,6 +59,13 @@ export async function startProxyFrom(
     throw new InputError("The proxy's options need --upstream URL.")
   }
   const { startProxy } = await import('../server/proxy/index.js')
-  const policy = { window, trigger, budget }
-  return startProxy({ ...service, upstreams: upstream, port: proxyPort ?? DEFAULT_PORT, policy, isStoring: proxyStore })
+  const { readSettings } = await import('../service/settings.js')
+  return startProxy({
+    ...service,
+    upstreams: upstream,
+    port: proxyPort ?? DEFAULT_PORT,
+    policy: { window, trigger, budget },
+    isStoring: proxyStore,
+    isObserving: readSettings().observerModel !== undefined,
+  })
 }

@@ -96,10 +96,30 @@ test(
     expect(served.compactions()).toBeGreaterThanOrEqual(200)
     expect(served.provider.faults).toEqual([])
     expect(served.provider.requests.at(-1)?.text).toContain(rule)
-    expect(served.output()).toMatch(/To make room, \d+ rules/)
+    expect(served.output()).toMatch(/archived: [1-9]\d* rules/)
   },
   LONG_TEST_MS,
 )
+
+test('the observer reads a conversation where a model is set for it', async () => {
+  const home = scratchFolder()
+  const script = () => 'Each order is put on the queue again. '.repeat(80)
+  const [provider, observer] = await Promise.all([startProvider({ script }), startProvider()])
+  onTestFinished(provider.close)
+  onTestFinished(observer.close)
+  threadkeep(home, ['config', 'observerModel', `compatible/small@${observer.url}/v1`])
+  threadkeep(home, ['config', 'observerCostCap', '100'])
+  const { baseUrl, stop } = await serveProxy(home, ['--upstream', provider.url, '--window', String(WINDOW)])
+  onTestFinished(() => stop())
+  const agent = AGENTS.anthropic({ baseURL: baseUrl, apiKey: KEY, read: String })
+  // A light task gets no observer.
+  agent.say(
+    `${RULE} We must decide on the architecture for an irreversible migration of the whole production database.`,
+  )
+  for (let turn = 0; turn < 12; turn++) if (!(await agent.step(false))) agent.say('Go on.')
+  await expect.poll(() => observer.requests[0]?.text, { timeout: 60_000 }).toContain(RULE)
+  expect(JSON.stringify(observer.requests[0]?.headers)).not.toContain(KEY)
+})
 
 test('the example runs', async () => {
   const script: Script = ({ text }) => (text.includes('in French') ? 'Très bien. '.repeat(150) : 'Very well.')

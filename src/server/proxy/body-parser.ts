@@ -81,12 +81,15 @@ function sharedItems({ bytes: known, edges, items }: List, bytes: Buffer): numbe
   return low
 }
 
+/** After a cut, most messages are the list's last, which are copied in one piece. */
 function joined({ bytes, edges, items }: List, messages: readonly unknown[]): Buffer[] {
-  const comma = Buffer.from(',')
-  const places = new Map(items.map((item, place) => [item, place]))
-  const bytesOf = (message: unknown, place = places.get(message)) =>
-    place === undefined
-      ? Buffer.from(JSON.stringify(message))
-      : bytes.subarray(Number(edges[place]) + 1, edges[place + 1])
-  return messages.flatMap((message) => [comma, bytesOf(message)]).slice(1)
+  const between = (from: number, to: number) => bytes.subarray(Number(edges[from]) + 1, edges[to])
+  const shift = items.length - messages.length
+  const runStart = messages.findLastIndex((message, at) => message !== items[at + shift]) + 1
+  const pieces = messages.slice(0, runStart).map((message) => {
+    const place = items.indexOf(message)
+    return place < 0 ? Buffer.from(JSON.stringify(message)) : between(place, place + 1)
+  })
+  if (runStart < messages.length) pieces.push(between(runStart + shift, items.length))
+  return pieces.flatMap((piece) => [Buffer.from(','), piece]).slice(1)
 }

@@ -4,8 +4,10 @@ import { type AddressInfo, isIPv6 } from 'node:net'
 import type { Logger } from 'pino'
 import type { Registry } from 'prom-client'
 import { InputError } from '../../core/input-error.js'
+import { dataFolder } from '../../service/home.js'
 import { cutsInStore } from '../../service/keeper/cuts-in-store.js'
 import { Keeper, type Policy } from '../../service/keeper/index.js'
+import { Observers } from '../../service/keeper/observers.js'
 import type { Store } from '../../store/store.js'
 import { isLoopback } from '../guards/address.js'
 import type { Door } from './admission.js'
@@ -23,6 +25,8 @@ export interface ProxyOptions extends Pick<Door, 'tenantOfKey'> {
   policy: Policy
   /** Whether conversations go in the store. If not, cuts are kept in memory. */
   isStoring: boolean
+  /** Whether the observer reads those that are stored, with the model in the user's settings. */
+  isObserving?: boolean
   store: Store
   log: Logger
   metrics: Registry
@@ -49,12 +53,15 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
     if (isLoopback(url.hostname) && url.port === String(options.port))
       throw new InputError(`The upstream ${url.origin} is the proxy's own address. Choose another --proxy-port.`)
 
+  const onNotice = (notice: string) => options.log.warn(notice)
+  const observers = options.isObserving ? new Observers(store, { home: dataFolder(), onNotice }) : undefined
+  const cuts = options.isStoring ? cutsInStore(store) : undefined
   const context = {
     upstreams,
     isLoopback: isLoopback(host),
     tenantOfKey: options.tenantOfKey,
     parser: new BodyParser(),
-    keeper: new Keeper(options.policy, options.isStoring ? cutsInStore(store) : undefined),
+    keeper: new Keeper(options.policy, cuts && (observers?.watching(cuts) ?? cuts)),
     client: new UpstreamClient(),
     journal: new Journal(options.log, options.metrics),
   }
@@ -78,7 +85,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
       while (running.size > 0) await Promise.all(running)
       clearTimeout(deadline)
       server.closeAllConnections()
-      await context.client.close()
+      await Promise.all([context.client.close(), observers?.stop()])
     },
   }
 }

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino'
 import { Counter, Gauge, type Registry } from 'prom-client'
+import { archivedInWords } from '../../core/compaction/receipt-words.js'
 import { InputError } from '../../core/input-error.js'
 import { redact } from '../../core/secrets/redact.js'
 import type { Call } from '../../service/keeper/index.js'
@@ -37,8 +38,7 @@ export class Journal {
     if (compaction) {
       const { status, reason, tokensBefore, tokensAfter, receipt } = compaction
       const facts = { model, reason, tokensBefore, tokensAfter }
-      const { rules = 0, requests = 0 } = receipt.archived ?? {}
-      if (rules + requests > 0) warnings.push(`To make room, ${rules} rules and ${requests} requests were archived.`)
+      if (receipt.archived) warnings.push(`To make room, these were archived: ${archivedInWords(receipt.archived)}.`)
       if (receipt.refusal) warnings.push(`The history could not be compacted (${receipt.refusal.reason}).`)
       this.#compactions.inc({ status, reason })
       if (warnings.length > 0) this.log.warn({ ...facts, status }, warnings.join(' '))
