@@ -8,7 +8,7 @@ import { billedIn } from './billed.js'
 import { replay } from './replay.js'
 import { standInReply } from './stand-in.js'
 
-/** What each reply is billed at, reasoning included. A model's real replies to these prompts had about 900 tokens of text. */
+/** What each reply is billed at, reasoning included. A model's real replies to these prompts had about 500 tokens of text. */
 const OUTPUT_TOKENS = 2000
 /** A Claude tokenizer counts more than the estimate does. */
 const INPUT_SCALE = 1.3
