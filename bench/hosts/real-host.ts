@@ -36,7 +36,7 @@ async function compaction(box: Sandbox, provider: Provider): Promise<{ tokens: n
     if ((provider.requests.at(-1)?.tokens ?? 0) >= TOKENS) break
   }
   await session.say('/compact')
-  await session.notice(/^Threadkeep compacted/)
+  await session.notice(/^compacted/)
   const [{ pre_tokens, duration_ms }] = session.compactions()
   return { tokens: pre_tokens, milliseconds: duration_ms }
 }

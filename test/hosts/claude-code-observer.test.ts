@@ -55,7 +55,7 @@ describe("the observer on Claude Code's own model", () => {
     const { box, session, asked } = await converse(() => new Promise(() => {}))
     await expect.poll(asked).toHaveLength(1)
     await session.say('/compact')
-    await session.notice(/^Threadkeep compacted/)
+    await session.notice(/^compacted/)
     await session.host.finish()
     await expect.poll(box.processes).toEqual([])
   })

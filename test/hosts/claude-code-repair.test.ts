@@ -35,7 +35,7 @@ describe.for(['by the setting', 'where the module does not load'])(
         expect(asksForSummary(provider.requests.at(-2) as never)).toBe(true)
         expect([ADDED, RULE, KEPT].map((part) => timesIn(sent(), part))).toEqual([1, 1, 1])
       }
-      expect(timesIn(session.host.output.stdout, 'Threadkeep added')).toBeGreaterThanOrEqual(5)
+      expect(timesIn(session.host.output.stdout, 'of your words and owed work')).toBeGreaterThanOrEqual(5)
       await session.host.finish()
       await start('--continue').say('Carry on.')
       expect(timesIn(sent(), RULE)).toBe(1)

@@ -42,9 +42,7 @@ describe('the plugin in the real Claude Code', () => {
     }
     expect(sent()).toContain('Focus: the rounding')
     expect(session.compactions().map(({ trigger }) => trigger)).toEqual(['manual', 'auto', 'auto', 'auto', 'manual'])
-    expect(
-      session.notices().filter((line) => /^Threadkeep compacted .* 1 rule.* 1 running job\.$/.test(line)),
-    ).toHaveLength(5)
+    expect(session.notices().filter((line) => /^compacted .* 1 rule.* 1 running job\.$/.test(line))).toHaveLength(5)
     provider.enqueue({ calls: [{ name: 'TaskStop', input: { task_id: job } }] })
     await session.say('Stop the backfill.')
     await session.host.finish()
@@ -174,7 +172,7 @@ describe('the plugin in the real Claude Code', () => {
     await session.say('Never run git push.')
     provider.enqueue({ calls: [bash('git push --help >/dev/null 2>&1; git push origin main; true')] })
     await session.say('Tidy the readme.')
-    await session.notice(/^Threadkeep flag, trust error: .*git push/)
+    await session.notice(/^flag, trust error: .*git push/)
     await session.say('Now the changelog.')
     await session.say('/compact')
     expect(session.notices().filter((line) => line.includes('trust error'))).toHaveLength(1)

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { ownFile } from '../install/edits.js'
 import type { Installer, Setup } from '../install/installer.js'
+import { observerNote } from '../install/observer-note.js'
 import { diagnose, managedFolder } from './diagnose.js'
 import { PLUGIN } from './events.js'
 
@@ -55,10 +56,10 @@ export const claudeCodeInstaller: Installer = {
       ownFile(file('.claude-plugin', 'plugin.json'), 'the plugin', { name: PLUGIN, version, description }),
     ]
   },
-  notes: () => [
+  notes: (setup) => [
     'Start a new session, or run /reload-plugins. /compact and automatic compactions then go through Threadkeep.',
     "To keep Claude Code's own summary, and add only what it drops: `threadkeep config hostCompaction repair`.",
-    "The observer is on. In long or weighty sessions it calls the session's own model with your login, in the background, which counts towards your usage. To switch it off: `threadkeep config observer false`.",
+    observerNote(setup),
   ],
   diagnose: (setup) => diagnose({ config: configFolder(setup), project: process.cwd(), managed: managedFolder(setup) }),
 }

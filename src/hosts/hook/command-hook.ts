@@ -38,7 +38,16 @@ export async function withWorker<Result>(action: (ask: Ask) => Promise<Result>):
   return action(ask).finally(close)
 }
 
-const linesOf = ({ notices, shouldCompact }: TurnReply) => (shouldCompact ? [...notices, BY_HAND] : notices)
+/** Has the host compact, where it offers a way. False where it did not. */
+export type StartCompaction = (ref: SessionRef) => Promise<boolean>
+
+async function actOn(
+  { notices, shouldCompact }: TurnReply,
+  ref: SessionRef,
+  start?: StartCompaction,
+): Promise<string[]> {
+  return shouldCompact && !(await start?.(ref)) ? [...notices, BY_HAND] : notices
+}
 
 function outputOf(hookEventName: string, systemMessage?: string, additionalContext?: string): HookOutput {
   const hookSpecificOutput = additionalContext ? { hookEventName, additionalContext } : undefined
@@ -46,12 +55,17 @@ function outputOf(hookEventName: string, systemMessage?: string, additionalConte
 }
 
 /** UserPromptSubmit. Leave `text` out where the message is not the user's, or something else has heard it. */
-export async function onPrompt(ref: SessionRef, text?: string, state?: HostState): Promise<HookOutput> {
+export async function onPrompt(
+  ref: SessionRef,
+  text?: string,
+  state?: HostState,
+  start?: StartCompaction,
+): Promise<HookOutput> {
   const id = conversationId(ref)
   const request = text === undefined ? undefined : hearPrompt(id, text)
   if (request) {
     const reply = await withWorker((ask) => ask('compactAsAsked', ref, request, state))
-    return { decision: 'block', reason: [take(id, 'notices') ?? [], linesOf(reply)].flat().join('\n') }
+    return { decision: 'block', reason: [take(id, 'notices') ?? [], await actOn(reply, ref, start)].flat().join('\n') }
   }
   // A capsule is taken either way: if no compaction followed it, this turn makes it stale.
   const [capsule, isCompacted] = [capsuleFor(id), take(id, 'compacted') !== undefined]
@@ -59,12 +73,9 @@ export async function onPrompt(ref: SessionRef, text?: string, state?: HostState
 }
 
 /** Stop, in the background. What there is to tell waits for the next prompt. */
-export async function onTurnEnd(ref: SessionRef, state: TurnEnd): Promise<undefined> {
-  leave(
-    conversationId(ref),
-    'notices',
-    linesOf(await withWorker((ask) => ask('turnEnded', ref, { ...state, isShownLate: true }))),
-  )
+export async function onTurnEnd(ref: SessionRef, state: TurnEnd, start?: StartCompaction): Promise<undefined> {
+  const reply = await withWorker((ask) => ask('turnEnded', ref, { ...state, isShownLate: true }))
+  leave(conversationId(ref), 'notices', await actOn(reply, ref, start))
 }
 
 /** Lets the next prompt have the resume capsule. */

@@ -1,10 +1,9 @@
 import { compactConversation } from '../../core/compaction/compact-conversation.js'
 import type { Receipt } from '../../core/compaction/receipt.js'
-import { humanControls } from '../../core/conversation/control.js'
 import { plainText } from '../../core/conversation/conversation.js'
 import { InputError } from '../../core/input-error.js'
-import { digestOf } from '../../store/digest.js'
 import type { Store } from '../../store/store.js'
+import { digestOfControls } from '../controls-digest.js'
 import { settingsOf } from '../options.js'
 import { readSettings } from '../settings.js'
 import { loadConversation } from '../stored.js'
@@ -44,7 +43,7 @@ export async function briefingFor(store: Store, id: string, request: BriefingReq
     if (result.status === 'unchanged') result = compactConversation(conversation, { ...settings, isForced: true })
     if (result.receipt.refusal) throw new InputError(result.receipt.refusal.reason)
     const { messages } = result
-    const receipt = { ...result.receipt, controlsDigest: digestOf(JSON.stringify(humanControls(controls))) }
+    const receipt = { ...result.receipt, controlsDigest: digestOfControls(controls) }
     const compaction = { length: info.length, messages, receipt, trigger, originals: conversation.messages.length }
     if (trigger && !(await store.addCompaction(id, compaction, revision))) continue
     const { dialect } = conversation

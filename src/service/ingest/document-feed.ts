@@ -7,7 +7,7 @@ import { recogniseHost } from '../../formats/transcripts/recognise-host.js'
 import type { LogRecord } from '../../store/store.js'
 import { type Change, type Feed, fileStamp, type Reading, readingOf } from './feed.js'
 
-export function readHostRecords(format: HostFormat, records: readonly unknown[]): Reading {
+function readHostRecords(format: HostFormat, records: readonly unknown[]): Reading {
   const reader = new READERS[format]()
   for (const record of records) if (isFields(record)) reader.push(record)
   return readingOf(format, reader)

@@ -2,7 +2,7 @@ import { fallbackNotice, uncheckedNotice } from '../../../service/host/notices.j
 import type { CompactReply, RepairReply } from '../../../service/host/requests.js'
 import type { CompactEvent, CompactResult, Engine, Next } from './engine.js'
 import { rowsOwed, takeDelivered, userRow } from './rows.js'
-import { rowWritten, sessionOf, stateOf } from './session.js'
+import { rowWritten, sessionOf, stateOf, tell } from './session.js'
 import { worker } from './worker.js'
 
 export async function onCompact($: Engine, e: CompactEvent, next: Next<'session.compact'>): Promise<CompactResult> {
@@ -15,7 +15,7 @@ export async function onCompact($: Engine, e: CompactEvent, next: Next<'session.
   const reply = await worker($)('compact', session, { ...moment, awaited, focus: e.instructions }).catch(
     (error): CompactReply => ({ status: 'native', notice: fallbackNotice(error) }),
   )
-  if (reply.status !== 'repair') $.ui.log(reply.notice)
+  if (reply.status !== 'repair') tell($, reply.notice)
   if (reply.status === 'native') return next(e)
   if (reply.status === 'replace')
     return { messages: [userRow(reply.briefing), ...rowsOwed(e.messages, delivered, reply.unanswered)] }
@@ -27,13 +27,13 @@ export async function onCompact($: Engine, e: CompactEvent, next: Next<'session.
   const { text, notice } = await worker($)('repair', session, { ...moment, summary }).catch(
     (error): RepairReply => ({ notice: uncheckedNotice(error) }),
   )
-  if (notice) $.ui.log(notice)
+  if (notice) tell($, notice)
   // After the summary, and so ahead of the messages that the host keeps.
   return text ? { ...native, messages: native.messages.toSpliced(1, 0, userRow(text)) } : native
 }
 
 export function onCompactFailed($: Engine, e: CompactEvent, next: Next<'session.compact'>): Promise<CompactResult> {
   const notice = next.called ? uncheckedNotice : fallbackNotice
-  if (e.agentId === undefined) $.ui.log(notice('Its hook failed, or ran out of time.'))
+  if (e.agentId === undefined) tell($, notice('Its hook failed, or ran out of time.'))
   return next(e)
 }

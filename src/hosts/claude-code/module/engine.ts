@@ -38,11 +38,13 @@ export interface Engine {
     send(request: { token: unknown; text: string }): Promise<void>
     read(request: { token: unknown }): Promise<Piece>
   }
+  prompt: { read(): Promise<{ text: string }>; fill(box: { text: string }): Promise<unknown> }
   session: {
     id(): Promise<string>
     info(): Promise<{ transcriptPath: string }>
     messages(which: { last: number }): Promise<Row[]>
     model(): Promise<string>
+    waitUntil(work: Promise<unknown>): void
     usage(detail?: { breakdown: 'summary' }): Promise<{
       context: { tokens?: number; window: number; breakdown?: { rawMaxTokens: number } }
     }>
@@ -89,6 +91,7 @@ interface Events {
   'turn.start': [InLoop, unknown]
   'turn.complete': [InLoop & { answer: string; isAborted: boolean }, unknown]
   'classic.Stop': [Fields, unknown]
+  'ui.render': [{ props: { text: string; isExpanded: boolean } }, unknown]
   'command.run': [{ args: string }, unknown]
   'tool.offer': [InLoop & { tool: string }, unknown]
   'tool.call': [InLoop & Fields & { tool: string }, unknown]

@@ -8,8 +8,6 @@ import { heard, inBackground } from './session.js'
 import { onToolCall, registerTools } from './tools.js'
 import { afterTurn, onCompactNow, onPrompt, sync, TICK_MS, tick } from './turns.js'
 
-let settling: Promise<unknown> | undefined
-
 export function register(on: On): void {
   on('session.start', async ($, e, next) => {
     await $.env.set('THREADKEEP_MODULE_IN', (await $.process.hookEnv()).CLAUDE_PID)
@@ -44,15 +42,22 @@ export function register(on: On): void {
   on('turn.complete', ($, e, next) => {
     if (e.agentId !== undefined) return next(e)
     heard.isMidTurn = false
-    settling = inBackground($, afterTurn($, e.answer))
+    // Or a headless run would end before its last turn was stored.
+    $.session.waitUntil(inBackground($, afterTurn($, e.answer)))
     return next(e)
   })
-  // The host bounds this wait. Without it, a run of one turn would end before that turn was stored.
-  on('session.end', async (_$, e, next) => {
-    await settling
+  on('session.end', (_$, e, next) => {
     heard.jobs = undefined
     return next(e)
   })
+
+  // The terminal would show these pages as something that the user typed.
+  on(
+    'ui.render',
+    { component: 'UserMessage', props: { text: /^(?:# Threadkeep briefing of|<host-note [^>]*>\nThreadkeep)/ } },
+    (_$, e, next) =>
+      next(e.props.isExpanded ? e : { ...e, props: { ...e.props, text: 'Threadkeep briefing (ctrl+o to read it)' } }),
+  )
 
   on('tool.call', { tool: /^mcp__threadkeep__/ }, onToolCall)
   on('tool.offer', { tool: /^mcp__threadkeep__/ }, (_$, e, next) =>

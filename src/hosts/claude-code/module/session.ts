@@ -33,8 +33,15 @@ export function startCompaction($: Engine): void {
   $.clock.after(0, () => inBackground($, $.command.run({ command: 'compact' })))
 }
 
+/** The host puts the plugin's name in front of what it shows. */
+export const unsigned = (notice: string): string => notice.replace(/^Threadkeep:? /, '')
+
+export function tell($: Engine, notice: string): void {
+  $.ui.log(unsigned(notice))
+}
+
 export function act($: Engine, { notices, shouldCompact }: TurnReply): void {
-  for (const notice of notices) $.ui.log(notice)
+  for (const notice of notices) tell($, notice)
   if (shouldCompact) startCompaction($)
 }
 
@@ -44,6 +51,8 @@ const told = new Set<string>()
 export function inBackground($: Engine, work: Promise<unknown>): Promise<unknown> {
   return work.catch((error) => {
     const notice = `Threadkeep failed. ${reasonOf(error)}`
-    if (told.size < told.add(notice).size) $.ui.log(notice)
+    // As it exits, the host cuts off whatever is under way.
+    if (notice.includes(') aborted')) return
+    if (told.size < told.add(notice).size) tell($, notice)
   })
 }

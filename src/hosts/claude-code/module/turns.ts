@@ -1,4 +1,3 @@
-import { signed } from '../../../service/host/notices.js'
 import { compactionAskedIn, isPlainYes } from '../../../service/now/prose.js'
 import type { Engine, Next, PromptEvent } from './engine.js'
 import { observe } from './observer.js'
@@ -11,6 +10,7 @@ import {
   sessionOf,
   startCompaction,
   stateOf,
+  unsigned,
 } from './session.js'
 import { isWorkerAlive, worker } from './worker.js'
 
@@ -19,6 +19,7 @@ const TICKS_BETWEEN_SYNCS = 5
 const FROM_THE_USER = ['composer', 'bridge', 'sdk']
 
 let ticks = 0
+let hasGrown = false
 let isTicking = false
 
 export async function onPrompt($: Engine, e: PromptEvent, next: Next<'prompt.submit'>): Promise<unknown> {
@@ -33,21 +34,27 @@ export async function onPrompt($: Engine, e: PromptEvent, next: Next<'prompt.sub
   const { isHandled, notices, shouldCompact } = await hearing
   if (!isHandled) return next(e)
   if (shouldCompact) startCompaction($)
+  if (e.origin.kind === 'composer') takeBack($, e.text)
   return { drop: notices.join('\n') }
+}
+
+/** The terminal soon puts a dropped message back in the prompt box, from where a "yes" could reach the agent by mistake. */
+function takeBack($: Engine, text: string): void {
+  const clear = async () => (await $.prompt.read()).text.trim() === text.trim() && $.prompt.fill({ text: '' })
+  for (const delay of [50, 400]) $.clock.after(delay, () => inBackground($, clear()))
 }
 
 export async function onCompactNow($: Engine, { args }: { args: string }): Promise<unknown> {
   const { notices, shouldCompact } = await worker($)('compactNow', await sessionOf($), args, await stateOf($))
   if (shouldCompact) startCompaction($)
-  // The host puts the plugin's name in front.
-  return { text: notices.join('\n').replace(signed(''), ''), isTextDisplayOnly: true }
+  return { text: unsigned(notices.join('\n')), isTextDisplayOnly: true }
 }
 
 export async function afterTurn($: Engine, lastReply: string): Promise<void> {
   const [session, awaited] = await Promise.all([sessionOf($), lastRowWritten($)])
   await measureWindow($)
   act($, await worker($)('turnEnded', session, { ...(await stateOf($)), awaited, lastReply }))
-  inBackground($, observe($))
+  hasGrown = true
 }
 
 export async function sync($: Engine): Promise<void> {
@@ -62,8 +69,11 @@ export async function tick($: Engine): Promise<void> {
     if (!heard.isMidTurn) act($, await worker($)('poll', await sessionOf($), await stateOf($)))
     else if (++ticks % TICKS_BETWEEN_SYNCS === 0) {
       await sync($)
-      inBackground($, observe($))
+      hasGrown = true
     }
+    // From the timer, since a headless run would not exit while a model call from a turn's hook is out.
+    if (hasGrown) inBackground($, observe($))
+    hasGrown = false
   } finally {
     isTicking = false
   }
