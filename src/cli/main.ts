@@ -37,29 +37,36 @@ const program = new Command('threadkeep')
   .version(manifest.version)
   .exitOverride()
   .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
-addCompactCommand(program)
-addInstallCommands(program)
-addAuditCommand(program)
-addNowCommands(program)
-addMcpCommand(program)
-addObserverCommands(program)
-addServeCommands(program)
-addWatchCommand(program)
-addIngestCommand(program)
-addQueryCommands(program)
-addControlCommands(program)
-addResumeCommands(program)
-addThreadsCommand(program)
-addDailyCommand(program)
-addListCommand(program)
-addShowCommand(program)
-addExportCommand(program)
-addRecallCommand(program)
-addSearchCommand(program)
-addCompactionsCommand(program)
-addUndoCommand(program)
-addForgetCommand(program)
-addConfigCommand(program)
+const GROUPS = {
+  'Start here:': [addAuditCommand, addInstallCommands, addCompactCommand],
+  'Inside an agent:': [addNowCommands, addMcpCommand, addObserverCommands],
+  'Watch and correct:': [
+    addWatchCommand,
+    addIngestCommand,
+    addQueryCommands,
+    addControlCommands,
+    addResumeCommands,
+    addThreadsCommand,
+    addDailyCommand,
+  ],
+  'The store:': [
+    addListCommand,
+    addShowCommand,
+    addExportCommand,
+    addRecallCommand,
+    addSearchCommand,
+    addCompactionsCommand,
+    addUndoCommand,
+    addForgetCommand,
+  ],
+  'The service and proxy:': [addServeCommands],
+  'Other:': [addConfigCommand],
+}
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading)
+  for (const add of commands) add(program)
+}
+program.helpCommand(true)
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
