@@ -8,6 +8,8 @@ import { reportSpeed } from './speed/report.js'
 const NAMED_PARTS: Record<string, (folder?: string) => Promise<void>> = {
   watch: async () => (await import('./watch/report.js')).reportWatch(),
   store: async () => (await import('./store/report.js')).reportStore(),
+  search: async () => (await import('./store/million.js')).reportMillion(),
+  commands: async () => (await import('./commands/report.js')).reportCommands(),
   hosts: async () => (await import('./hosts/report.js')).reportHosts(),
   observer: async (folder) => (await import('./observer/report.js')).reportObserver(folder),
   clients: async () => (await import('./clients/report.js')).reportClients(),

@@ -2,6 +2,7 @@ import { figure, print } from '../markdown.js'
 import { reportCommandSpeed } from './command.js'
 import { agentTurns, chatTurns, historyOf } from './histories.js'
 import { BUDGET, reportLibrarySpeed } from './library.js'
+import { reportNextTurn } from './next-turn.js'
 
 export async function reportSpeed(slow: boolean): Promise<void> {
   print(
@@ -13,5 +14,6 @@ export async function reportSpeed(slow: boolean): Promise<void> {
   await reportLibrarySpeed('Agent history, 200k tokens', historyOf(agentTurns(), 200_000), 'thrice')
   await reportLibrarySpeed('Agent history, 2M tokens', historyOf(agentTurns(), 2_000_000), slow ? 'once' : 'never')
   await reportLibrarySpeed('Chat, 200k tokens', historyOf(chatTurns(), 200_000), 'thrice')
+  await reportNextTurn()
   await reportCommandSpeed()
 }
