@@ -1,4 +1,4 @@
-import { createReadStream, fstatSync, type Stats, statSync } from 'node:fs'
+import { createReadStream, fstatSync, statSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { getSystemErrorMap } from 'node:util'
 import { InputError } from '../core/input-error.js'
@@ -12,7 +12,10 @@ export function explained(action: string, error: unknown): unknown {
   return cause ? new InputError(`Cannot ${action}: ${cause}.`) : error
 }
 
-const statInput = (file: string): Stats => (file === '-' ? fstatSync(STDIN) : statSync(file))
+/** On Windows a file's id is too long for a number, and two files would round to the same one. */
+const EXACT = { bigint: true } as const
+
+const statInput = (file: string) => (file === '-' ? fstatSync(STDIN, EXACT) : statSync(file, EXACT))
 
 /** The text of a file, or of standard input for `-`. */
 export async function readInput(file: string): Promise<string> {
@@ -22,7 +25,7 @@ export async function readInput(file: string): Promise<string> {
   }
   try {
     const stats = statInput(file)
-    checkSize(stats.size)
+    checkSize(Number(stats.size))
     if (file !== '-' && stats.isFile()) return decoded(await readFile(file), name)
     const chunks: Buffer[] = []
     let bytes = 0
@@ -46,7 +49,7 @@ function decoded(bytes: Buffer, name: string): string {
 /** Compares the files themselves, so that a link or another spelling of the path does not get past. */
 export function refuseToOverwrite(file: string, out: string): void {
   try {
-    const [input, output] = [statInput(file), statSync(out, { throwIfNoEntry: false })]
+    const [input, output] = [statInput(file), statSync(out, { ...EXACT, throwIfNoEntry: false })]
     if (output?.dev === input.dev && output.ino === input.ino)
       throw new InputError(`--out ${out} is the input itself, which is never overwritten.`)
   } catch (error) {

@@ -34,7 +34,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
  * evidence that later entries override. No approval is ever read back as granted.
  */
 export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
-  const { lastRef, excerpts } = parseBriefing(text)
+  const { lastRef, excerpts } = parseBriefing(text.toWellFormed())
   for (const each of excerpts) each.text = redact(each.label === 'Pin' ? each.text : each.text.replace(/: …$/, ':'))
   const folder = excerpts.find(({ label }) => label === 'Folder')
   if (folder) fold.work.notePlace({ folder: folder.text }, folder.ref)
@@ -50,7 +50,11 @@ export function readBack(fold: Fold, { text, message }: BriefingEntry): void {
   }
   // One message may be quoted in two sections.
   const byRef = new Map<number, Excerpt[]>()
-  for (const excerpt of excerpts) byRef.set(excerpt.ref, [...(byRef.get(excerpt.ref) ?? []).slice(0, 500), excerpt])
+  for (const excerpt of excerpts) {
+    const group = byRef.get(excerpt.ref) ?? []
+    group.push(excerpt)
+    byRef.set(excerpt.ref, group)
+  }
   for (const [ref, group] of [...byRef].sort(([a], [b]) => a - b)) {
     restoreStatement(fold, group, ref, message)
     for (const excerpt of group) restore(fold, excerpt, message)
@@ -111,7 +115,7 @@ function restore(
       byHuman: state?.endsWith('run by the user') === true,
     })
   } else if (label === 'Read') {
-    work.remembered.push(...pathsIn(text).map(({ path }) => stepFor('read', { path })))
+    for (const { path } of pathsIn(text)) work.remembered.push(stepFor('read', { path }))
   } else if (label === 'Names') {
     work.remembered.push({ ...stepFor('grep', {}), description: text })
   } else if (label === 'Changed') {

@@ -3,7 +3,7 @@ import { PLACEHOLDER } from '../secrets/span.js'
 import { excerpt } from '../text/excerpt.js'
 import { changesBy, resolvePath } from './files.js'
 import type { Step } from './step.js'
-import { argument, bareName } from './tools.js'
+import { argument, asText, bareName } from './tools.js'
 
 /** Paths inside the working folder, written from it. */
 export function relativeTo(folder: string, text: string): string {
@@ -35,8 +35,8 @@ function wordsFor(step: Step, folder: string): string {
     return `read ${path}${typeof input.offset === 'number' ? ` from line ${input.offset}` : ''}`
   if (role === 'search' && pattern) return `search ${pattern}${path && path !== folder ? ` in ${path}` : ''}`
   if (role === 'fetch' && pattern) return `fetch ${pattern}`
-  if (role === 'delegate') return `subagent: ${argument(input, 'title') ?? input.name ?? name}`
-  if (role === 'propose-plan') return `propose the plan ${/^#+ (.*)/m.exec(String(input.plan ?? ''))?.[1] ?? ''}`
+  if (role === 'delegate') return `subagent: ${argument(input, 'title') ?? asText(input.name) ?? name}`
+  if (role === 'propose-plan') return `propose the plan ${/^#+ (.*)/m.exec(asText(input.plan) ?? '')?.[1] ?? ''}`
   const changes = changesBy(step)
   if (changes.length > 0) return `${role === 'write' ? 'write' : 'edit'} ${changes.map(([each]) => each).join(', ')}`
   // Short arguments come first: they are the ones that identify a call.

@@ -99,6 +99,10 @@ export function resolvePath(path: string, folder = ''): string {
   return parts.join('/')
 }
 
+/** Whether a path is in the folder for temporary files of Linux, macOS or Windows. */
+export const isScratch = (path: string): boolean =>
+  /^(?:\/private)?\/(?:tmp|var\/folders)\/|\/AppData\/Local\/Temp\//.test(path)
+
 export const isInside = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
 
 const STEPS_KEPT = 6

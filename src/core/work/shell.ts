@@ -13,6 +13,10 @@ export interface Command {
   masked: boolean
 }
 
+/** Unquoted, its backslashes would be lost to a POSIX parser. */
+const WINDOWS_PATH = /^(?:[A-Za-z]:|[\w.@-]+)(?:\\[\w.@-]+)+$/
+const PROGRAM_ENDING = /\.(?:exe|cmd|bat)$/i
+const NOWHERE = /^(?:\/dev\/|(?:nul|\$null)$)/i
 const MAX_SCRIPT = 8000
 /** The parser is slow on deep nesting, which no real command has. */
 const MAX_OPENINGS = 400
@@ -43,28 +47,34 @@ export function commandsIn(script: string): Command[] {
   return commands
 }
 
+const programName = (path: string) =>
+  path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).replace(PROGRAM_ENDING, '')
+
+const wordOf = ({ text, value }: { text: string; value: string }) =>
+  WINDOWS_PATH.test(text) ? text.replaceAll('\\', '/') : value
+
 function commandOf(node: CommandNode, masked: boolean): Command[] {
   if (!node.name) return []
   const words = [node.name, ...node.args.filter((arg) => arg.type === 'Word')]
   let start = 0
   while (start < words.length - 1) {
-    const word = words[start]?.text ?? ''
+    const word = (words[start]?.text ?? '').replace(PROGRAM_ENDING, '')
     if (TWO_WORD_LAUNCHER.test(`${word} ${words[start + 1]?.text}`)) start += 2
     else if (LAUNCHER.test(word) || (start > 0 && /^(?:-|\d|\w+=)/.test(word))) start++
     else break
   }
-  const [program = '', ...args] = words.slice(start).map((word) => word.value)
+  const [program = '', ...args] = words.slice(start).map(wordOf)
   const writes = node.redirects.flatMap((redirect) =>
     redirect.type === 'Redirect' && /^>>?$/.test(redirect.operator) && redirect.target && !redirect.descriptor
-      ? [redirect.target.value]
+      ? [wordOf(redirect.target)]
       : [],
   )
   return [
     {
-      program: program.slice(program.lastIndexOf('/') + 1),
+      program: programName(program),
       args,
       text: words.map((word) => word.text).join(' '),
-      writes: writes.filter((path) => !path.startsWith('/dev/')),
+      writes: writes.filter((path) => !NOWHERE.test(path)),
       masked,
     },
   ]

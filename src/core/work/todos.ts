@@ -1,16 +1,17 @@
 import { excerpt } from '../text/excerpt.js'
 import type { Fact, Facts } from './facts.js'
 import type { Step } from './step.js'
-import { argument, inputsIn } from './tools.js'
+import { argument, asText, inputsIn } from './tools.js'
 
 const TODO_LENGTH = 160
 const LISTED = /^(#\w+) \[(\w+)\] (.+?)(?: \[blocked by [^\]\n]*\])?$/gm
 const LIST_LENGTH = 100_000
 
-function stateOf(status: unknown): string {
-  if (/^(?:completed?|done)$/.test(String(status))) return 'done'
-  if (/^(?:cancell?ed|deleted)$/.test(String(status))) return 'cancelled'
-  return /progress/.test(String(status)) ? 'in progress' : 'pending'
+function stateOf(given: unknown): string {
+  const status = asText(given) ?? ''
+  if (/^(?:completed?|done)$/.test(status)) return 'done'
+  if (/^(?:cancell?ed|deleted)$/.test(status)) return 'cancelled'
+  return /progress/.test(status) ? 'in progress' : 'pending'
 }
 
 export const isOpenTodo = ({ state }: Fact): boolean => state === 'pending' || state === 'in progress'
@@ -30,9 +31,9 @@ export function noteTodos(facts: Facts, { role, input, output, ref }: Step): voi
     for (const dropped of facts.list('Todo')) if (dropped.ref !== ref) facts.delete(dropped)
   } else if (role === 'add-todo') {
     const id = /#(\w+)/.exec(output.slice(0, 200))?.[1]
-    set(`${id ? `#${id} ` : ''}${input.subject ?? argument(input, 'todo') ?? 'untitled'}`, 'pending')
+    set(`${id ? `#${id} ` : ''}${asText(input.subject) ?? argument(input, 'todo') ?? 'untitled'}`, 'pending')
   } else if (role === 'update-todo') {
-    const id = `#${input.taskId ?? argument(input, 'job')}`
+    const id = `#${asText(input.taskId) ?? argument(input, 'job')}`
     const earlier = facts.get('Todo', id)
     const text = typeof input.subject === 'string' ? `${id} ${input.subject}` : earlier?.subject
     if (text) set(text, input.status === undefined ? (earlier?.state ?? 'pending') : stateOf(input.status))

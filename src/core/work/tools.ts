@@ -76,13 +76,25 @@ const ARGUMENTS = {
   todo: ['content', 'step', 'subject', 'title', 'description', 'text'],
 } as const
 
+/** A model may write anything as an argument. Only a string or a number reads as text. */
+export const asText = (value: unknown): string | undefined =>
+  typeof value === 'string' || typeof value === 'number' ? String(value) : undefined
+
+const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i
+const SCRIPT_FOLLOWS = /^(?:-[il]*c|-command|\/c)$/i
+
+/** The script in an argument vector such as `['bash', '-lc', script]`, or else the vector as a command line. */
+function scriptIn(vector: readonly unknown[]): string {
+  const words = vector.flatMap((word) => asText(word) ?? [])
+  const flag = SHELL.test(words[0] ?? '') ? words.findIndex((word) => SCRIPT_FOLLOWS.test(word)) : -1
+  return words.slice(flag + 1).join(' ')
+}
+
 export function argument(input: Input, which: keyof typeof ARGUMENTS): string | undefined {
   for (const key of ARGUMENTS[which]) {
     const value = input[key]
-    if (typeof value === 'string') return value
-    if (typeof value === 'number') return String(value)
-    // An argument vector such as ['bash', '-lc', script].
-    if (which === 'command' && Array.isArray(value)) return /^-l?c$/.test(value[1]) ? String(value[2]) : value.join(' ')
+    const text = which === 'command' && Array.isArray(value) ? scriptIn(value) : asText(value)
+    if (text !== undefined) return text
   }
   return undefined
 }

@@ -4,7 +4,7 @@ import { excerpt } from '../text/excerpt.js'
 import { noteChecks, outdateChecks, rewritesCode } from './checks.js'
 import { describe } from './describe.js'
 import { type Fact, Facts } from './facts.js'
-import { type ChangedFile, changesBy, isInside, isSettled, noteChange, resolvePath } from './files.js'
+import { type ChangedFile, changesBy, isInside, isScratch, isSettled, noteChange, resolvePath } from './files.js'
 import { noteGit } from './git.js'
 import { idsEndedBy, outputFile, runningJob, saysEnded, watchedBy } from './jobs.js'
 import { keyLines } from './key-lines.js'
@@ -60,7 +60,7 @@ export class Work {
   /** Whether git would track a path, as far as its place tells. */
   tracks(path: string): boolean {
     if (/(?:^|\/)\.git\//.test(path)) return false
-    if (this.folder === '') return !/^(?:\/private)?\/tmp\//.test(path)
+    if (this.folder === '') return !isScratch(path)
     return [this.folder, ...this.otherRepositories].some((folder) => isInside(path, folder))
   }
 
