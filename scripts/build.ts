@@ -19,7 +19,11 @@ const split = {
 await Promise.all([
   // One build for all, so that they share one InputError class.
   build({ ...split, entryPoints: ['src/index.ts', 'src/node.ts', 'src/ai-sdk.ts', 'src/langchain.ts'] }),
-  build({ ...split, entryPoints: { cli: 'src/cli/main.ts' }, minifyWhitespace: true }),
+  build({
+    ...split,
+    entryPoints: { cli: 'src/cli/main.ts', 'folding-thread': 'src/server/folding/thread.ts' },
+    minifyWhitespace: true,
+  }),
   buildWeb(),
   buildExtensions(),
   buildHooks(),

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { pino } from 'pino'
 import { collectDefaultMetrics } from 'prom-client'
+import { foldingOnThread } from '../server/folding/on-thread.js'
 import { isLoopback } from '../server/guards/address.js'
 import { startService } from '../server/start.js'
 import { callerWith, checkedAdminToken } from '../service/channels/keys.js'
@@ -23,8 +24,11 @@ export async function serve(flags: ServeFlags): Promise<void> {
     process.stderr,
   )
   await withDatabase(flags.database, async (store) => {
+    const home = dataFolder()
+    const thread = foldingOnThread({ home, database: flags.database })
     const service = await startService(store, log, {
-      home: dataFolder(),
+      home,
+      folding: thread.folding,
       host: flags.host,
       port: flags.port,
       allowedHosts: flags.allowHost ?? [],
@@ -50,7 +54,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       await stopped
       log.info('draining')
     } finally {
-      await Promise.all([service.close(), proxy?.close()])
+      await Promise.all([service.close(), proxy?.close()]).finally(thread.close)
     }
   })
 }

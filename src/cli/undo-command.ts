@@ -12,7 +12,8 @@ export function addUndoCommand(program: Command): void {
     .action(({ conversation }: { conversation?: string }) =>
       withStore(async (store) => {
         const { id } = await resolveConversation(store, conversation)
-        const number = await store.undoCompaction(id)
+        const { undoStored } = await import('../service/stored-undo.js')
+        const number = await undoStored(store, id)
         if (number === undefined) throw new InputError(`The conversation "${id}" has no compaction in use.`)
         printLines([`Undid compaction ${number} of ${id}. The messages since are kept.`])
       }),

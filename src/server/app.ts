@@ -55,7 +55,7 @@ export function createApp(service: Service): Router {
   const admin = apiFor(service, conversationScope(service))
   addSettingRoutes(admin, service)
   addKeyRoutes(admin, service)
-  admin.route('/overview', dashboardApi(store, service.home))
+  admin.route('/overview', dashboardApi(service))
   app.route('/', dashboardPages())
   app.route('/api/v1', apiFor(service, channelScope(service)))
   app.route('/api/admin', admin)

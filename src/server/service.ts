@@ -5,6 +5,7 @@ import type { ChannelObserver } from '../service/channels/observing.js'
 import type { Listed } from '../store/channels.js'
 import type { Store } from '../store/store.js'
 import type { EventHub } from './event-hub.js'
+import type { Folding } from './folding/tasks.js'
 import type { Metrics } from './metrics.js'
 
 export interface ServiceOptions {
@@ -26,6 +27,7 @@ export interface ServiceOptions {
 /** What the routes work with. */
 export interface Service extends ServiceOptions {
   store: Store
+  folding: Folding
   log: Logger
   metrics: Metrics
   events: EventHub

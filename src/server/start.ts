@@ -12,6 +12,7 @@ import type { Store } from '../store/store.js'
 import { createApp } from './app.js'
 import { loggable } from './errors.js'
 import { openEventHub } from './event-hub.js'
+import { type Folding, foldingTasks } from './folding/tasks.js'
 import { createMetrics, type Metrics } from './metrics.js'
 import type { Service, ServiceOptions } from './service.js'
 import { recordScan } from './telemetry.js'
@@ -21,6 +22,8 @@ export interface StartOptions extends ServiceOptions {
   port: number
   scanIntervalMs: number
   scanConcurrency: number
+  /** By default it runs on this thread. */
+  folding?: Folding
 }
 
 export interface RunningService {
@@ -36,15 +39,17 @@ const DRAIN_MS = 20_000
 
 export async function startService(store: Store, log: Logger, options: StartOptions): Promise<RunningService> {
   const { home, host, port, scanIntervalMs: intervalMs, scanConcurrency: concurrency } = options
+  const { folding = foldingTasks(store, home) } = options
   const adminToken = options.adminToken ?? (await generatedAdminToken(store, home))
   const eraser = createEraser(store, home, (error) => log.error({ error: loggable(error) }, 'erasing failed'))
   const observer = new ChannelObserver(store, {
-    home,
     concurrency,
+    observe: folding.observe,
+    abort: folding.stopObserving,
     onProblem: (conversation, error) => log.warn({ conversation, error: error && loggable(error) }, 'observer failed'),
   })
   const events = await openEventHub(store)
-  const service: Service = { ...options, store, log, eraser, observer, events, metrics: createMetrics() }
+  const service: Service = { ...options, store, folding, log, eraser, observer, events, metrics: createMetrics() }
   const server = createServer(getRequestListener(createApp(service).fetch))
   try {
     await once(server.listen(port, host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
@@ -54,6 +59,7 @@ export async function startService(store: Store, log: Logger, options: StartOpti
     const scanner = await startScanner(store, {
       intervalMs,
       concurrency,
+      compactIfDue: folding.compactIfDue,
       tell: (event) => recordScan(service, event),
     })
     log.info({ interval_seconds: intervalMs / 1000, concurrency }, 'scanner started')

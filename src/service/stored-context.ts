@@ -44,13 +44,19 @@ export async function contextAt(
   return [...compaction.messages, ...messages.slice(opensWithNote && followsUser ? 1 : 0)]
 }
 
-/** Reasoning that was written after a summary is bound to it, so a provider rejects it once that is undone. */
+/** Signed reasoning is bound to all that came before it, so a provider rejects it once that has changed. */
 async function withValidReasoning(store: Store, id: string, format: ApiFormat, later: LogRecord[], from: number) {
   const messages = later.map(({ message }) => message as Fields)
   if (!messages.some((message) => DIALECTS[format].boundReasoning(message) > 0)) return messages
-  const stale = Math.max(0, (await store.lengthAtUndo(id)) - from)
-  const unbound = GRAMMARS[format].unbind(messages.slice(0, stale), 0)
-  return unbound ? [...unbound, ...messages.slice(stale)] : messages
+  const stale = new Set(await store.positionsAfterRewrites(id, from))
+  // In runs, since a reasoning item and what it led to may be several messages.
+  const runs: { isStale: boolean; run: Fields[] }[] = []
+  for (const [index, message] of messages.entries()) {
+    const isStale = stale.has(from + index)
+    if (runs.at(-1)?.isStale !== isStale) runs.push({ isStale, run: [] })
+    runs.at(-1)?.run.push(message)
+  }
+  return runs.flatMap(({ isStale, run }) => (isStale && GRAMMARS[format].unbind(run, 0)) || run)
 }
 
 /** A host's result that arrives after a compaction needs its call again, or it would be left out. */

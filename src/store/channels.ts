@@ -26,6 +26,8 @@ export interface Channel extends ChannelOptions {
   retryAt?: string
   /** The trigger of a summary that had to wait for a tool call or a reply. It is made when the context is next read. */
   owed?: CompactionOrigin['trigger']
+  /** The summary that was undone after its owner last fetched the context, which still held it. */
+  unseenUndo?: number
 }
 
 export interface Listed extends ConversationInfo {
@@ -82,7 +84,12 @@ function listedOf(row: Row): Listed {
     tokens: row.tokens as number,
     fill: row.fill as number,
     failures: row.failures as number,
-    ...defined({ model: row.model ?? undefined, retryAt: row.retry_at || undefined, owed: row.owed ?? undefined }),
+    ...defined({
+      model: row.model ?? undefined,
+      retryAt: row.retry_at || undefined,
+      owed: row.owed ?? undefined,
+      unseenUndo: row.unseen_undo ?? undefined,
+    }),
   }
   return { ...infoOf(row), channel }
 }

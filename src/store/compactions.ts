@@ -3,6 +3,7 @@ import { locked } from './conversations.js'
 import type { Engine } from './engines/engine.js'
 import { recount, updateChannel } from './meter.js'
 import { compactionInUse, compactionsOf, inUse, livePath } from './records.js'
+import { NEWEST_RECORD, positionsAfterRewrites } from './rewrites.js'
 import type { CompactionRecord, Store } from './store.js'
 import { fromJson, optionalText, type Queries, toJson } from './tables.js'
 
@@ -14,7 +15,8 @@ type Compactions = Pick<
   | 'compactions'
   | 'compactionInUse'
   | 'undoCompaction'
-  | 'lengthAtUndo'
+  | 'positionsAfterRewrites'
+  | 'restoreCompaction'
   | 'markRead'
   | 'withdrawUnread'
 >
@@ -52,6 +54,7 @@ export function compactions(engine: Engine): Compactions {
             record: record.id,
             created_at: now,
             undone: 0,
+            newest_record: NEWEST_RECORD,
             receipt: toJson(receipt),
             messages: toJson(messages),
             triggered_by: trigger,
@@ -93,31 +96,36 @@ export function compactions(engine: Engine): Compactions {
     },
     compactionInUse: (id) => compactionInUse(db, id),
     undoCompaction: (id) =>
-      locked(engine, id, async (trx, { head }) => {
-        const row = await inUse(trx, id).select('number').executeTakeFirst()
+      locked(engine, id, async (trx) => {
+        const row = await inUse(trx, id).select(['number', 'was_read']).executeTakeFirst()
         if (!row) return undefined
-        await updateCompaction(trx, id, row.number)
-          .set({ undone: 1, undone_at: head ?? 0 })
-          .execute()
+        await updateCompaction(trx, id, row.number).set({ undone: 1, newest_record: NEWEST_RECORD }).execute()
+        if (row.was_read)
+          await updateChannel(trx, id).set({ unseen_undo: row.number }).where('unseen_undo', 'is', null).execute()
         await settle(trx, id, 'undo', new Date().toISOString())
         return row.number
       }),
-    async lengthAtUndo(id) {
-      const undone = compactionsOf(db, id).select('undone_at').where('live', '=', 1).orderBy('undone_at', 'desc')
-      const head = (await undone.limit(1).executeTakeFirst())?.undone_at
-      if (!head) return 0
-      const older = livePath(db, id).select('position').where('id', '<=', head).orderBy('position', 'desc')
-      return ((await older.limit(1).executeTakeFirst())?.position ?? -1) + 1
-    },
+    restoreCompaction: (id, number) =>
+      locked(engine, id, async (trx) => {
+        await updateCompaction(trx, id, number).set({ undone: 0 }).execute()
+        const isInUse = (await inUse(trx, id).select('number').executeTakeFirst())?.number === number
+        await updateCompaction(trx, id, number)
+          .set(isInUse ? { newest_record: 0 } : { undone: 1 })
+          .execute()
+        if (isInUse) await settle(trx, id, 'summary', new Date().toISOString())
+        return isInUse
+      }),
+    positionsAfterRewrites: (id, from) => positionsAfterRewrites(db, id, from),
     async markRead(id, number) {
-      await updateCompaction(db, id, number).set({ was_read: 1 }).execute()
+      if (number !== undefined) await updateCompaction(db, id, number).set({ was_read: 1 }).execute()
+      await updateChannel(db, id).set({ unseen_undo: null }).execute()
     },
     withdrawUnread: (id) =>
       locked(engine, id, async (trx) => {
         for (;;) {
           const row = await inUse(trx, id).select(['number', 'was_read', 'triggered_by']).executeTakeFirst()
           if (!row || row.was_read) return
-          await updateCompaction(trx, id, row.number).set({ undone: 1 }).execute()
+          await updateCompaction(trx, id, row.number).set({ undone: 1, newest_record: 0 }).execute()
           await settle(trx, id, 'undo', '')
           await updateChannel(trx, id).set({ owed: row.triggered_by }).execute()
         }

@@ -51,7 +51,7 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
       .addColumn('record', 'integer', required)
       .addColumn('created_at', 'text', required)
       .addColumn('undone', 'integer', required)
-      .addColumn('undone_at', 'integer', counter)
+      .addColumn('newest_record', 'integer', counter)
       .addColumn('was_read', 'integer', counter)
       .addColumn('triggered_by', 'text', required)
       .addColumn('utility_model', 'text', required)
@@ -74,6 +74,8 @@ async function createTables(trx: Queries, { serial, searchSchema }: Engine): Pro
     table('forgotten_conversations').addColumn('digest', 'text', (column) => column.primaryKey()),
     ofConversation('forgotten_entries')
       .addColumn('digest', 'text', required)
+      .addColumn('position', 'integer', counter)
+      .addColumn('newest_record', 'integer', counter)
       .addPrimaryKeyConstraint('forgotten_entries_key', ['conversation', 'digest']),
   ]
   for (const statement of statements) await statement.execute()

@@ -13,10 +13,11 @@ export function shownUrl(url: string): string {
 }
 
 /** Connects to the PostgreSQL at a URL, and brings its tables up to date. */
-export async function engineAt(url: string): Promise<Engine> {
+export async function engineAt(url: string, connections = 10): Promise<Engine> {
   const shown = shownUrl(url)
   const engine = await postgresEngine({
     connectionString: url,
+    max: connections,
     application_name: 'threadkeep',
     connectionTimeoutMillis: 10_000,
     keepAlive: true,

@@ -20,6 +20,7 @@ export interface ServiceTables {
     failures: Generated<number>
     retry_at: Generated<string>
     owed: 'auto' | 'manual' | null
+    unseen_undo: number | null
   }
   /** A key with no tenant is the admin's. */
   api_keys: { id: string; digest: string; tenant: string | null; label: Json | null; created_at: string }
@@ -44,6 +45,7 @@ export async function createServiceTables(trx: Queries, { changesSchema }: Engin
       .addColumn('failures', 'integer', counter)
       .addColumn('retry_at', 'text', time)
       .addColumn('owed', 'text')
+      .addColumn('unseen_undo', 'integer')
       .addUniqueConstraint('channels_by_name', ['tenant', 'name']),
     trx.schema
       .createIndex('channels_by_fill')

@@ -158,9 +158,12 @@ export interface Store extends CutStore, ObservationStore, ChannelStore, TreeSto
   compactionInUse(id: string): Promise<CompactionInUse | undefined>
   /** Returns the number of the compaction that was in use, if any was. */
   undoCompaction(id: string): Promise<number | undefined>
-  /** How many records of the live path were there when a compaction on it was last undone. */
-  lengthAtUndo(id: string): Promise<number>
-  markRead(id: string, number: number): Promise<void>
+  /** Takes back an undo. Returns false, and changes nothing, where the compaction would not then be in use. */
+  restoreCompaction(id: string, number: number): Promise<boolean>
+  /** Of the live records from `from` on: those before which a summary came or went, or an entry was forgotten. */
+  positionsAfterRewrites(id: string, from: number): Promise<number[]>
+  /** A channel's owner has fetched the context, with this compaction or none. */
+  markRead(id: string, number: number | undefined): Promise<void>
   /** Undoes the compactions in use that were never read, with no cooldown. The channel is then owed one. */
   withdrawUnread(id: string): Promise<void>
   /** Returns false if it is not there, or has been active since `ifIdleSince`. */

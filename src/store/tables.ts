@@ -45,8 +45,8 @@ export interface Tables extends CutTables, ObservationTables, ServiceTables {
     record: number
     created_at: string
     undone: number
-    /** The head when the human undid it. */
-    undone_at: Generated<number>
+    /** The newest record when it was made or undone. Up to there, what follows it was written for another context. */
+    newest_record: Generated<number>
     was_read: Generated<number>
     triggered_by: 'auto' | 'manual'
     utility_model: string
@@ -59,7 +59,13 @@ export interface Tables extends CutTables, ObservationTables, ServiceTables {
   project_rules: { id: Generated<number>; folder: Json; digest: string; text: Json }
   threads: { conversation: string; position: number; body: Json }
   forgotten_conversations: { digest: string }
-  forgotten_entries: { conversation: string; digest: string }
+  /** With where it was, and the newest record when it went. */
+  forgotten_entries: {
+    conversation: string
+    digest: string
+    position: Generated<number>
+    newest_record: Generated<number>
+  }
 }
 
 export type Queries = Kysely<Tables>

@@ -17,7 +17,7 @@ export function useAlerts(): Alert[] {
   const { state, summaries, row, isSummaryOutdated } = useScope().view
   const { question, refs } = state.confidence
   const archived = summaries.find(({ state }) => state === 'in-use')?.receipt.archived
-  const { failures, retryAt } = row.channel ?? {}
+  const { failures = 0, retryAt } = row.channel ?? {}
   const alerts: (Alert | undefined | false)[] = [
     ...state.flags.map(({ kind, severity, ...flag }) => ({
       ...flag,
@@ -35,12 +35,13 @@ export function useAlerts(): Alert[] {
       text: `For want of room, the summary in use leaves out ${archivedInWords(archived)}. Lift or drop what is over, and pin what must stay.`,
       refs: archived.refs,
     },
-    retryAt !== undefined && {
-      title: 'Auto-compaction is failing',
-      text: `It failed ${plural(failures ?? 0, 'time')} in a row, and waits until ${clock(retryAt)}. The preview may show why.`,
-      refs: [],
-      isSevere: true,
-    },
+    failures > 0 &&
+      retryAt !== undefined && {
+        title: 'Auto-compaction is failing',
+        text: `It failed ${plural(failures, 'time')} in a row, and waits until ${clock(retryAt)}. The preview may show why.`,
+        refs: [],
+        isSevere: true,
+      },
   ]
   return alerts.flatMap((alert) => alert || [])
 }

@@ -1,14 +1,12 @@
 import { type Context, Hono } from 'hono'
 import { z } from 'zod'
-import { preview, storedBriefing } from '../../service/overview/briefings.js'
-import { conversationView } from '../../service/overview/conversation-view.js'
-import { FollowedConversations } from '../../service/overview/followed.js'
-import { logPage, wholeEntry } from '../../service/overview/log-page.js'
+import { storedBriefing } from '../../service/overview/briefings.js'
+import { wholeEntry } from '../../service/overview/log-page.js'
 import { listRows } from '../../service/overview/rows.js'
 import { namedHits } from '../../service/overview/search.js'
 import { readSettings } from '../../service/settings.js'
-import type { Store } from '../../store/store.js'
 import { invalid } from '../errors.js'
+import type { Service } from '../service.js'
 
 /** In the query, since an id may be anything, and a path cannot hold "." or "..". */
 const id = z.string()
@@ -26,8 +24,7 @@ function queryOf<Shape extends z.ZodRawShape>(context: Context, shape: Shape) {
 }
 
 /** What only the dashboard reads. It changes with the dashboard, and is not in the OpenAPI document. */
-export function dashboardApi(store: Store, home: string): Hono {
-  const followed = new FollowedConversations(store)
+export function dashboardApi({ store, folding, home }: Service): Hono {
   return new Hono()
     .get('/list', async (context) => {
       const { q, ...query } = queryOf(context, {
@@ -43,15 +40,10 @@ export function dashboardApi(store: Store, home: string): Hono {
       const query = queryOf(context, { id: id.optional(), q: words, cursor: z.string().optional() })
       return context.json(await namedHits(store, query.id, query.q, query.cursor))
     })
-    .get('/view', async (context) => {
-      const query = queryOf(context, { id })
-      return context.json(await followed.with(query.id, (each) => conversationView(store, each, readSettings(home))))
-    })
+    .get('/view', async (context) => context.json(await folding.view(queryOf(context, { id }).id)))
     .get('/log', async (context) => {
       const query = queryOf(context, { id, from: whole, count: pageSize })
-      return context.json(
-        await followed.with(query.id, ({ fold }) => logPage(store, query.id, fold, query.from, query.count)),
-      )
+      return context.json(await folding.log(query.id, query.from, query.count))
     })
     .get('/entry', async (context) => {
       const { ref, position, ...query } = queryOf(context, { id, ref: whole.optional(), position: whole.default(0) })
@@ -61,5 +53,5 @@ export function dashboardApi(store: Store, home: string): Hono {
       const query = queryOf(context, { id, number: whole })
       return context.json({ text: await storedBriefing(store, query.id, query.number) })
     })
-    .get('/preview', async (context) => context.json(await preview(store, queryOf(context, { id }).id, home)))
+    .get('/preview', async (context) => context.json(await folding.preview(queryOf(context, { id }).id)))
 }

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { Hono } from 'hono'
 import { etag } from 'hono/etag'
+import { builtFile } from '../built-file.js'
 
 const FILES = {
   '/': ['index.html', 'text/html'],
@@ -27,8 +27,7 @@ const POLICY = [
 
 /** The dashboard's files. They hold no data, and so need no token. */
 export function dashboardPages(): Hono {
-  // By the package's name, which leads to the same place from the source and from any chunk of the bundle.
-  const folder = join(createRequire(import.meta.url).resolve('threadkeep/package.json'), '../dist/web')
+  const folder = builtFile('web')
   const app = new Hono()
   for (const [path, [name, type]] of Object.entries(FILES))
     app.get(path, etag(), async (context) =>

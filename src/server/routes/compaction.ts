@@ -1,12 +1,11 @@
 import { z } from '@hono/zod-openapi'
 import { FORMAT_NAMES, type FormatName } from '../../formats/format-name.js'
-import { compactNow } from '../../service/channels/compact.js'
 import { handOverContext } from '../../service/channels/context.js'
 import { ConflictError } from '../../service/channels/errors.js'
 import { idOfSummary } from '../../service/channels/message-ids.js'
 import { summaryOf } from '../../service/channels/messages.js'
 import { contextWithSummary } from '../../service/stored-context.js'
-import type { StoredPlan } from '../../service/stored-plan.js'
+import { undoStored } from '../../service/stored-undo.js'
 import type { Service } from '../service.js'
 import { json, ok, type Router, type Scope, within } from './describe.js'
 import { providerMessage, receiptShape, summaryJson, summaryShape } from './shapes.js'
@@ -32,7 +31,7 @@ const compacted = z
   })
   .openapi('Compaction')
 
-export function addCompactionRoutes(router: Router, { store, home, metrics }: Service, scope: Scope): void {
+export function addCompactionRoutes(router: Router, { store, folding, metrics }: Service, scope: Scope): void {
   const { params } = scope
 
   router.openapi(
@@ -45,7 +44,7 @@ export function addCompactionRoutes(router: Router, { store, home, metrics }: Se
     async (c) => {
       const { id, channel, format } = c.var.target
       const { messages, summary } = await (scope.role === 'tenant' && channel
-        ? handOverContext(store, id, channel)
+        ? handOverContext(store, id, channel, folding.settleOwed)
         : contextWithSummary(store, id))
       const summary_id = summary ? idOfSummary(summary.number) : null
       return c.json({ messages: messages as Record<string, unknown>[], format: format as FormatName, summary_id }, 200)
@@ -62,8 +61,7 @@ export function addCompactionRoutes(router: Router, { store, home, metrics }: Se
     async (c) => {
       const { id } = c.var.target
       const stopTimer = metrics.compactions.startTimer({ trigger: 'manual' })
-      const request = { ...c.req.valid('json'), trigger: 'manual', home } as const
-      const { status, receipt, number } = (await compactNow(store, id, request)) as StoredPlan
+      const { status, receipt, number } = await folding.compact(id, c.req.valid('json'))
       stopTimer({ status })
       metrics.tokensSaved.inc(Math.max(0, receipt.tokensBefore - receipt.tokensAfter))
       const record = number ? (await store.compactions(id))[number - 1] : undefined
@@ -79,7 +77,7 @@ export function addCompactionRoutes(router: Router, { store, home, metrics }: Se
       responses: ok(z.object({ undone: z.string() }), "The summary's id"),
     },
     async (c) => {
-      const number = await store.undoCompaction(c.var.target.id)
+      const number = await undoStored(store, c.var.target.id)
       if (number === undefined) throw new ConflictError('No summary is in use.')
       return c.json({ undone: idOfSummary(number) }, 200)
     },

@@ -1,11 +1,7 @@
 import { z } from '@hono/zod-openapi'
 import type { Context } from 'hono'
 import type { HumanControl } from '../../core/conversation/control.js'
-import { itemsOf } from '../../core/ledger/items.js'
-import { refreshDocuments } from '../../service/keep-current.js'
-import { query } from '../../service/query.js'
-import { resume } from '../../service/resume.js'
-import { correct, loadFold, pin, redirect } from '../../service/steer.js'
+import { redirect } from '../../service/steer.js'
 import type { Env, Service } from '../service.js'
 import { body, ok, type Router, type Scope, within } from './describe.js'
 import { hitShape } from './log.js'
@@ -32,13 +28,13 @@ const control = z.object({ action: z.string(), afterRef: z.int(), time: z.string
 const RECORDED = ok(control, 'It binds every later summary')
 
 /** The ledger, and the human's controls on it. */
-export function addControlRoutes(router: Router, { store, home }: Service, scope: Scope): void {
+export function addControlRoutes(router: Router, { store, folding }: Service, scope: Scope): void {
   const { params } = scope
 
   /** An agent's live document must show what was done here. A channel has none. */
   async function recorded(c: Context<Env>, control: HumanControl) {
     const { id, channel } = c.var.target
-    if (!channel) await refreshDocuments(store, id, home)
+    if (!channel) await folding.refreshDocuments(id)
     return c.json(control, 200)
   }
 
@@ -49,7 +45,7 @@ export function addControlRoutes(router: Router, { store, home }: Service, scope
       request: { params },
       responses: ok(z.object({ items: z.array(item) }), 'In order of time, without secrets'),
     },
-    async (c) => c.json({ items: itemsOf((await loadFold(store, c.var.target.id)).fold) }, 200),
+    async (c) => c.json({ items: await folding.ledger(c.var.target.id) }, 200),
   )
 
   router.openapi(
@@ -59,7 +55,7 @@ export function addControlRoutes(router: Router, { store, home }: Service, scope
       request: { params, body: body(z.strictObject({ question: z.string() })) },
       responses: ok(z.object({ items: z.array(item), passages: z.array(hitShape) }), 'No model is used'),
     },
-    async (c) => c.json(await query(store, c.var.target.id, c.req.valid('json').question), 200),
+    async (c) => c.json(await folding.query(c.var.target.id, c.req.valid('json').question), 200),
   )
 
   router.openapi(
@@ -69,7 +65,7 @@ export function addControlRoutes(router: Router, { store, home }: Service, scope
       request: { params, body: body(correction) },
       responses: RECORDED,
     },
-    async (c) => recorded(c, await correct(store, c.var.target.id, c.req.valid('json'))),
+    async (c) => recorded(c, await folding.correct(c.var.target.id, c.req.valid('json'))),
   )
 
   router.openapi(
@@ -96,7 +92,7 @@ export function addControlRoutes(router: Router, { store, home }: Service, scope
     },
     async (c) => {
       const what = c.req.valid('json')
-      return recorded(c, await pin(store, c.var.target.id, 'text' in what ? what.text : what.ref))
+      return recorded(c, await folding.pin(c.var.target.id, 'text' in what ? what.text : what.ref))
     },
   )
 
@@ -117,7 +113,7 @@ export function addControlRoutes(router: Router, { store, home }: Service, scope
     },
     async (c) => {
       const { id, channel } = c.var.target
-      return c.json(await resume(store, id, { window: channel?.window }, c.req.valid('query').thread), 200)
+      return c.json(await folding.briefing(id, { window: channel?.window }, c.req.valid('query').thread), 200)
     },
   )
 }

@@ -4,10 +4,11 @@ import { DIALECTS } from '../../formats/dialects/index.js'
 import type { ApiFormat } from '../../formats/format-name.js'
 import { readConversation } from '../../formats/index.js'
 import type { Fields } from '../../formats/json.js'
-import type { Listed } from '../../store/channels.js'
+import type { Channel, Listed } from '../../store/channels.js'
 import { digestOf, recordDigest } from '../../store/digest.js'
 import type { Store } from '../../store/store.js'
 import { appendMessages, asJson } from '../stored-append.js'
+import { isLoopBoundToSummary } from '../stored-undo.js'
 import { holdChannel } from './configure.js'
 import { ConflictError } from './errors.js'
 import { moveHead, nodeWithId } from './message-ids.js'
@@ -51,11 +52,22 @@ export async function appendToChannel(
       const options = { keys: ids.slice(stored), format: append.format, time: new Date().toISOString() }
       const format = (await appendMessages(held, id, fresh, options)).format as ApiFormat
       if (format !== before.format) await checkOtherBranches(held, id, format)
-      // The reply was written before its caller saw the summary, after which a provider would reject its reasoning.
-      if (fresh.some((message) => DIALECTS[format].boundReasoning(message) > 0)) await held.withdrawUnread(id)
+      if (fresh.some((message) => DIALECTS[format].boundReasoning(message) > 0)) await catchUpWithReply(held, id)
     }
     return { ids, added: fresh.length, listed: (await held.listed(id)) as Listed }
   })
+}
+
+/** A reply's signed reasoning is bound to the context that its caller last fetched, which may have changed since. */
+async function catchUpWithReply(held: Store, id: string): Promise<void> {
+  await held.withdrawUnread(id)
+  const { unseenUndo, owed } = (await held.channel(id)) as Channel
+  if (unseenUndo === undefined) return
+  // Undone anew, it takes this reply's reasoning with it. A tool loop cannot do without that, so there it stays.
+  if (!(await held.restoreCompaction(id, unseenUndo))) return
+  if (await isLoopBoundToSummary(held, id)) await held.markRead(id, unseenUndo)
+  else await held.undoCompaction(id)
+  if (owed) await held.setOwed(id, owed)
 }
 
 /** The whole tree has one format, so a change must suit the branches that were left too. */

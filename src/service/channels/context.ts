@@ -8,14 +8,23 @@ import { readServiceSettings } from './settings.js'
  * The context for a channel's own caller, who is about to send it to a model. That is the one safe moment in a tool
  * loop, so a summary that is owed is made now.
  */
-export async function handOverContext(store: Store, id: string, channel: Channel): Promise<Context> {
-  if (channel.owed) await settle(store, id, channel, channel.owed)
+export async function handOverContext(
+  store: Store,
+  id: string,
+  channel: Channel,
+  settle: (id: string) => Promise<void>,
+): Promise<Context> {
+  if (channel.owed) await settle(id)
   const context = await contextWithSummary(store, id)
-  if (context.summary && !context.summary.wasRead) await store.markRead(id, context.summary.number)
+  if (context.summary?.wasRead === false || channel.unseenUndo) await store.markRead(id, context.summary?.number)
   return context
 }
 
-async function settle(store: Store, id: string, channel: Channel, trigger: 'auto' | 'manual'): Promise<void> {
+/** Makes the summary that a channel is owed, if it is still wanted. */
+export async function settleOwed(store: Store, id: string): Promise<void> {
+  const channel = await store.channel(id)
+  const trigger = channel?.owed
+  if (!trigger) return
   const settings = await readServiceSettings(store)
   const isDue =
     settings.auto_compaction_enabled && channel.autoCompaction && channel.fill >= settings.auto_compaction_threshold

@@ -1,9 +1,12 @@
 import { BUILT_IN } from '../../store/compactions.js'
 import type { Store } from '../../store/store.js'
-import { readServiceSettings, type ServiceSettings } from './settings.js'
+import { readServiceSettings } from './settings.js'
 
 export interface ObservingOptions {
-  home: string
+  /** Returns false where the model failed. */
+  observe(id: string): Promise<boolean>
+  /** Gives up the requests that are out. */
+  abort(): Promise<void>
   /** How many channels this node has a model read at a time. */
   concurrency: number
   /** The observer could not go on. Without an error, it was the model that failed. */
@@ -18,7 +21,7 @@ export class ChannelObserver {
   readonly #grown = new Set<string>()
   readonly #waiting = new Set<string>()
   readonly #running = new Map<string, Promise<void>>()
-  readonly #stopping = new AbortController()
+  #isStopped = false
   #timer: NodeJS.Timeout | undefined
   #starting = Promise.resolve()
 
@@ -29,7 +32,7 @@ export class ChannelObserver {
 
   /** The channel has grown. */
   nudge(id: string): void {
-    if (this.#stopping.signal.aborted) return
+    if (this.#isStopped) return
     this.#grown.add(id)
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
@@ -39,12 +42,12 @@ export class ChannelObserver {
     }, GATHER_MS)
   }
 
-  /** Gives up the requests that are out. */
   async stop(): Promise<void> {
-    this.#stopping.abort()
+    this.#isStopped = true
     clearTimeout(this.#timer)
     this.#waiting.clear()
-    await Promise.all([this.#starting, ...this.#running.values()])
+    await this.#starting
+    if (this.#running.size > 0) await Promise.all([this.options.abort(), ...this.#running.values()])
   }
 
   #startWaiting(): void {
@@ -55,42 +58,22 @@ export class ChannelObserver {
         if (settings.utility_model === BUILT_IN) this.#waiting.clear()
         for (const id of this.#waiting) {
           if (this.#running.size >= this.options.concurrency) break
-          if (!this.#running.has(id)) this.#start(id, settings)
+          if (!this.#running.has(id)) this.#start(id)
         }
       })
       .catch((error: unknown) => this.options.onProblem(undefined, error))
   }
 
-  #start(id: string, settings: ServiceSettings): void {
+  #start(id: string): void {
     this.#waiting.delete(id)
-    const run = this.#observe(id, settings)
+    const run = this.options
+      .observe(id)
+      .then((isDone) => isDone || this.options.onProblem(id))
       .catch((error: unknown) => this.options.onProblem(id, error))
       .then(() => {
         this.#running.delete(id)
         this.#startWaiting()
       })
     this.#running.set(id, run)
-  }
-
-  /** A channel that has opted out is sent to no model. */
-  async #observe(
-    id: string,
-    { utility_model: model, auto_compaction_threshold: threshold }: ServiceSettings,
-  ): Promise<void> {
-    const channel = await this.store.channel(id)
-    if (!channel?.autoCompaction) return
-    const { observe } = await import('../observer/index.js')
-    const { home, onProblem } = this.options
-    const { notices } = await observe(this.store, id, {
-      model,
-      home,
-      mainModel: channel.model,
-      // The observer catches up as the context nears this size.
-      window: Math.ceil(channel.window * threshold),
-      contextTokens: channel.tokens,
-      signal: this.#stopping.signal,
-    })
-    // A notice may quote the provider, which may quote the conversation.
-    if (notices.length > 0) onProblem(id)
   }
 }

@@ -42,10 +42,7 @@ export async function compactIfDue(store: Store, id: string): Promise<Outcome> {
   try {
     const plan = await compactNow(store, id, { trigger: 'auto', isWanted: () => isDue(store, id) })
     if (!plan) return { status: 'skipped' }
-    if (plan.isTooEarly) {
-      await store.backOff(id, 0, timeIn(DEFERRED_MS))
-      return { status: 'deferred' }
-    }
+    if (plan.isTooEarly) return await defer(store, id)
     if (plan.status !== 'compacted') return await backOff(store, id)
     const { tokensBefore, tokensAfter, archived } = plan.receipt
     return { status: 'compacted', tokensBefore, tokensAfter, archived: archived && archivedInWords(archived) }
@@ -54,6 +51,13 @@ export async function compactIfDue(store: Store, id: string): Promise<Outcome> {
     return backOff(store, id, error)
   }
 }
+
+/** The context may have been read meanwhile, which made the summary. Its cooldown is then the only wait. */
+const defer = (store: Store, id: string): Promise<Outcome> =>
+  store.atomically(async (held) => {
+    if ((await held.hold(id)) && (await held.channel(id))?.owed) await held.backOff(id, 0, timeIn(DEFERRED_MS))
+    return { status: 'deferred' }
+  })
 
 /** Where two workers failed on a channel at once, that counts once. */
 const backOff = (store: Store, id: string, error?: unknown): Promise<Outcome> =>

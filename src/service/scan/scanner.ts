@@ -1,11 +1,12 @@
 import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises'
 import type { Store } from '../../store/store.js'
-import { compactIfDue, dueQuery, type Outcome } from './due.js'
+import { dueQuery, type Outcome } from './due.js'
 
 export interface ScannerOptions {
   intervalMs: number
   /** How many channels this node compacts at a time. */
   concurrency: number
+  compactIfDue(conversation: string): Promise<Outcome>
   tell(event: ScanEvent): void
 }
 
@@ -23,7 +24,10 @@ export interface Scanner {
 const POLL_MS = 1000
 
 /** The first tick is at once, so that restarts cannot put compaction off for ever. */
-export async function startScanner(store: Store, { intervalMs, concurrency, tell }: ScannerOptions): Promise<Scanner> {
+export async function startScanner(
+  store: Store,
+  { intervalMs, concurrency, compactIfDue, tell }: ScannerOptions,
+): Promise<Scanner> {
   const queue = await store.openQueue()
   const stopping = new AbortController()
   let waking = new AbortController()
@@ -45,7 +49,7 @@ export async function startScanner(store: Store, { intervalMs, concurrency, tell
     if (!job) return false
     const start = performance.now()
     try {
-      const outcome = await compactIfDue(store, job.conversation)
+      const outcome = await compactIfDue(job.conversation)
       tell({ kind: 'job', conversation: job.conversation, outcome, ms: performance.now() - start })
     } finally {
       await job.finish()

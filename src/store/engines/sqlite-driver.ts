@@ -37,6 +37,8 @@ export class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async beginTransaction(): Promise<void> {
+    // Whoever read last may now compute for seconds. That must not happen while this holds every process's write lock.
+    await nextTurn()
     await this.executeQuery(CompiledQuery.raw('begin immediate'))
   }
 

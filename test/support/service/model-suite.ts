@@ -3,6 +3,7 @@ import { startProvider } from '../provider-server/index.js'
 import type { ProviderOptions } from '../provider-server/types.js'
 import { longChat, turns, user } from './chat.js'
 import type { Client } from './client.js'
+import { contextOf } from './one-channel.js'
 import { type NewDatabase, runService, until } from './running.js'
 import { hasSummaries, summariesOf, turn } from './scanner-suite.js'
 
@@ -39,7 +40,14 @@ export function modelSuite(newDatabase: NewDatabase): void {
         return { role: 'assistant', content: ((await response.json()) as { content: { id?: string }[] }).content }
       }
       await post(node.app, [...longChat(), user('And order 99?')])
-      return { ...node, provider, ask }
+      /** Has the model call a tool, and returns its reply and the result. */
+      async function call() {
+        provider.enqueue({ thinking: 'Look.', calls: [{ name: 'find', input: {} }] })
+        const reply = await ask()
+        const result = { type: 'tool_result', tool_use_id: reply.content.at(-1)?.id, content: 'Here' }
+        return [reply, { role: 'user', content: [result] }] as const
+      }
+      return { ...node, ask, call }
     }
 
     it('may append a reply that was written before the summary', async () => {
@@ -54,17 +62,14 @@ export function modelSuite(newDatabase: NewDatabase): void {
     })
 
     it('gets its summary in a tool loop, when the results are in', async () => {
-      const { app, admin, provider, ask, logged } = await product()
-      provider.enqueue({ thinking: 'Look.', calls: [{ name: 'find', input: {} }] })
-      const reply = await ask()
+      const { app, admin, ask, call, logged } = await product()
+      const [reply, result] = await call()
       await post(app, [reply])
       await turn(admin, true)
       await until(() =>
         expect(logged('auto-compaction')).toContainEqual(expect.objectContaining({ status: 'deferred' })),
       )
-      await post(app, [
-        { role: 'user', content: [{ type: 'tool_result', tool_use_id: reply.content.at(-1)?.id, content: 'Here' }] },
-      ])
+      await post(app, [result])
       await ask()
       expect(await summariesOf(app, 'a')).toMatchObject([{ state: 'in-use', metadata: { trigger: 'auto' } }])
     })
@@ -78,6 +83,62 @@ export function modelSuite(newDatabase: NewDatabase): void {
       await post(app, [reply, user('Bye')])
       await ask()
       expect((await app.get('/channels/a/context')).body.messages.at(-2)).toEqual(reply)
+    })
+
+    it('is refused an undo until a tool loop that began after the summary has ended', async () => {
+      const { app, ask, call } = await product()
+      await app.post('/channels/a/compact')
+      for (const message of await call()) {
+        await post(app, [message])
+        expect(await app.post('/channels/a/undo')).toMatchObject({ status: 409 })
+      }
+      await post(app, [await ask()])
+      expect(await app.post('/channels/a/undo')).toMatchObject({ status: 200 })
+      await post(app, [user('Thanks')])
+      await ask()
+    })
+
+    it("gets a tool loop's reasoning back when a summary made in it is undone", async () => {
+      const { app, ask, call } = await product()
+      const round = await call()
+      await post(app, [...round])
+      await app.post('/channels/a/compact')
+      expect(await app.post('/channels/a/undo')).toMatchObject({ status: 200 })
+      expect((await contextOf(app)).slice(-2)).toEqual(round)
+      await ask()
+    })
+
+    it('may append a reply that was written before an undo', async () => {
+      const { app, ask } = await product()
+      await app.post('/channels/a/compact')
+      const reply = await ask()
+      await app.post('/channels/a/undo')
+      await post(app, [reply, user('Thanks')])
+      await post(app, [await ask(), user('Bye')])
+      await ask()
+      expect(await summariesOf(app, 'a')).toMatchObject([{ state: 'undone' }])
+    })
+
+    it('keeps the summary where such a reply opens a tool loop', async () => {
+      const { app, ask, call } = await product()
+      await app.post('/channels/a/compact')
+      const round = await call()
+      await app.post('/channels/a/undo')
+      await post(app, [...round])
+      await post(app, [await ask(), user('Bye')])
+      await ask()
+      expect(await summariesOf(app, 'a')).toMatchObject([{ state: 'in-use' }])
+    })
+
+    it('may go back to a branch that is older than the summary above it', async () => {
+      const { app, ask } = await product()
+      const fork = (await app.get('/channels/a/messages?order=newest&limit=1')).body.messages[0].id
+      const { ids } = (await post(app, [await ask(), user('Thanks')])).body
+      await app.put('/channels/a/head', { id: fork })
+      await app.post('/channels/a/compact')
+      await app.put('/channels/a/head', { id: ids.at(-1) })
+      await post(app, [await ask(), user('Bye')])
+      await ask()
     })
   })
 

@@ -1,5 +1,0 @@
-import { defineConfig } from 'vitest/config'
-
-export default defineConfig({
-  test: { include: ['test/postgres/*.test.ts'], testTimeout: 60_000, hookTimeout: 120_000 },
-})
