@@ -68,9 +68,14 @@ function isOverruled(text: string, { quote, refs }: Evidence, { observations, st
 }
 
 export function groundNote(kind: NoteKind, proposal: Fields, fold: Fold, upTo: number): NoteEdit | Drop {
-  const evidence = evidenceOf(proposal, fold, upTo, SPEAKERS[kind])
+  const notes = currentNotes(fold)
+  const replaced = notes.filter(({ id }) => [proposal.replaces].flat().includes(id))
+  // The request behind a goal is no longer shown when the agent's progress calls for an update.
+  const request = kind === 'goal' ? replaced.find((note) => note.kind === 'goal')?.refs[0] : undefined
+  const evidence = evidenceOf(proposal, fold, upTo, request === undefined ? SPEAKERS[kind] : ['user', 'plan', 'agent'])
   if (typeof evidence === 'string') return evidence
-  const { sources, refs, quote } = evidence
+  const { sources, quote } = evidence
+  const refs = [...new Set([request ?? [], evidence.refs].flat())]
   const words = checkedWords(proposal.text, kind === 'account' ? LONGEST.account : LONGEST.note, fold)
   const reason = proposal.reason ? checkedWords(proposal.reason, LONGEST.reason, fold) : undefined
   if (typeof words === 'string') return words
@@ -80,8 +85,7 @@ export function groundNote(kind: NoteKind, proposal: Fields, fold: Fold, upTo: n
   if (relaysOrder(said, evidence)) return 'wrong speaker'
   if (!isSupported(kind, said, evidence)) return 'unsupported'
   if (isOverruled(text, evidence, fold)) return 'overruled'
-  const notes = currentNotes(fold)
-  const replaces = notes.filter(({ id }) => [proposal.replaces].flat().includes(id)).map(({ id }) => id)
+  const replaces = replaced.map(({ id }) => id)
   const isRepeat = notes.some((note) => bare(note.text) === bare(text) && !replaces.includes(note.id))
   if (isRepeat && kind !== 'account') return 'known'
   return {

@@ -11,11 +11,11 @@ ${THE_LOG}
 You get the rules and your notes so far, then the new entries. Propose edits, each with a "kind":
 
 - "account": where the work stands now, in at most 90 words: the overall aim, what is finished, what is half done, and what is being waited for. Include the identifiers needed to go on (pull request, ticket, what is uncommitted or temporarily changed). Write a new one in every reply; it replaces the last. Never invent a next step. The log stops at an arbitrary moment and the work goes on, so do not report that someone has not replied, or that the step in hand is not done yet.
-- "goal": a part of a user's request, or a question of theirs, that is still not done or answered. Name what remains. Quote the USER or an approved PLAN.
+- "goal": a part of a user's request, or a question of theirs, that is still not done or answered. Name what remains. Quote the USER or an approved PLAN, or the AGENT where it replaces a goal.
 - "promise": something the agent undertook or proposed and has not done, and whether the user agreed to it. Quote the AGENT.
 - "hypothesis": the current unproven explanation, with the evidence for it.
 - "insight": something established that the rest of the work depends on: a root cause, a constraint, a trap, how the relevant code is laid out, what was built and where, the command that must pass.
-- "decision": a choice that stands, with its rationale in "reason". Quote the USER or AGENT.
+- "decision": a choice that stands, whose it was, and its rationale in "reason". Quote the USER or AGENT.
 - "rejected": an approach that failed or was turned down, with why in "reason".
 - "correction": the user overruled something said or done earlier. Say what holds now. Quote the USER.
 - "meaning": what a short reply such as "B" or "disable it" referred to, where that still matters. Quote the USER.
@@ -28,7 +28,7 @@ You get the rules and your notes so far, then the new entries. Propose edits, ea
 
 Every edit needs "refs" and "quote". ${EVIDENCE} Quote only an entry that you are shown; "refs" may add those that an earlier note rests on.
 
-A note has "text": at most 45 words, and 25 more in "reason", that make sense alone, with exact names and values, in the language in which the user writes. State only what the log shows, and tell what was verified from what was only claimed. Give it a "weight": 3 if the work would go wrong without it, 2 if it saves real effort, 1 otherwise. To update or merge notes, write the new one with the old ids in "replaces". Do not repeat a note that still holds, and note no routine steps. Go through your notes each time, and retire or replace those that the new entries have overtaken. Where the user has steered by hand, follow that, and never bring back a note that they struck out.
+A note has "text": at most 45 words, and 25 more in "reason", that make sense alone, with exact names and values, in the language in which the user writes. State only what the log shows, and tell what was verified from what was only claimed. Give it a "weight": 3 if the work would go wrong without it, 2 if it saves real effort, 1 otherwise. To update or merge notes of any kinds, write the new one with the old ids in "replaces". Do not repeat a note that still holds, and note no routine steps. Go through your notes each time, and retire or replace those that the new entries have overtaken. Where the user has steered by hand, follow that, and never bring back a note that they struck out.
 
 "confidence", from 0 to 1, is how sure you are that the notes now give a true picture. Below 0.6 the user is interrupted.
 

@@ -1,5 +1,5 @@
 import type { NoteEdit } from '../ledger/observation.js'
-import { type Note, trustedNotes } from '../ledger/observations.js'
+import { hasMovedOn, momentAt, type Note, trustedNotes } from '../ledger/observations.js'
 import { OUTCOME_WORDS } from '../ledger/read-back.js'
 import { defused, PASTE } from '../text/briefing-lines.js'
 import { textTokens } from '../tokens/text-tokens.js'
@@ -32,12 +32,19 @@ const isHumans = ({ block: { label, state }, text }: Segment) =>
   label === 'User' ? !text.startsWith(PASTE) : label === 'Asked' || state?.startsWith(OUTCOME_WORDS.rejected)
 
 /**
- * Offers the observer's notes, and returns whether there are any. `shown` is what the briefing holds without them.
- * They take no room from the human's words in it, since any of those may be a rule that the ledger has missed.
+ * Notes stand in only for the agent's part of the history that the observer has read. Any of the human's words may be
+ * a rule that the ledger has missed, and the present is always told better by extraction.
  */
+const givesWay = (segment: Segment, readTo: number): boolean =>
+  segment.block.section === 'working' ||
+  (segment.block.section === 'history' && segment.block.ref <= readTo && !isHumans(segment))
+
+/** Offers the observer's notes, and returns whether there are any. `shown` is what the briefing holds without them. */
 export function draftNotes(draft: Draft, scene: Scene, shown: readonly Segment[]): boolean {
+  const { fold } = scene
   let room = SHARE * scene.budget
-  const chosen = trustedNotes(scene.fold)
+  const chosen = trustedNotes(fold)
+    .filter((note) => !KINDS[note.kind].past || !hasMovedOn(fold, knownTo(note, scene)))
     .map((note) => ({ note, text: textOf(note), value: worthOf(note, scene) }))
     .sort((a, b) => b.value - a.value)
     .filter(({ text }) => {
@@ -47,13 +54,21 @@ export function draftNotes(draft: Draft, scene: Scene, shown: readonly Segment[]
       return true
     })
     .sort((a, b) => ORDER.indexOf(a.note.kind) - ORDER.indexOf(b.note.kind) || refOf(a.note) - refOf(b.note))
-  for (const { note, text, value } of chosen) {
-    const block = draft.block({ section: 'notes', ref: refOf(note), label: 'Note', state: stateOf(note, scene) })
-    draft.offer([draft.segment(block, text, 'run', note)], value)
-  }
-  if (chosen.length > 0) draft.offer(shown.filter(isHumans), VALUE.required)
-  return chosen.length > 0
+  if (chosen.length === 0) return false
+  const readTo = fold.observations.readTo.compressor
+  const line = (ref: number, state: string, text: string, source?: Note) =>
+    draft.segment(draft.block({ section: 'notes', ref, label: 'Note', state }), text, 'run', source)
+  const caveat = isBehind(readTo, scene) ? [line(readTo, 'read to here', 'Later entries overrule these notes.')] : []
+  for (const { note, text, value } of chosen)
+    draft.offer([...caveat, line(refOf(note), stateOf(note, scene), text, note)], value)
+  draft.offer(
+    shown.filter((segment) => !givesWay(segment, readTo)),
+    VALUE.required,
+  )
+  return true
 }
+
+const isBehind = (ref: number, { fold }: Scene) => (fold.dialogue.moments.at(-1)?.ref ?? 0) > ref
 
 const refOf = ({ refs }: Note) => refs[0] ?? 0
 
@@ -63,11 +78,21 @@ const textOf = ({ text, reason }: Note) => defused(reason ? `${text} Why: ${reas
 const knownTo = (note: Note, { fold }: Scene) =>
   note.kind === 'account' ? note.asOf : fold.observations.readTo.compressor
 
+/** A choice that the agent made alone must not pass for the user's. */
+function decidedBy({ refs }: Note, { fold }: Scene): string {
+  const isUsers = (ref = 0) => momentAt(fold.dialogue.moments, ref)?.kind === 'statement'
+  return isUsers(refs[0])
+    ? "the user's decision"
+    : refs.some(isUsers)
+      ? "decided, in the agent's words"
+      : "the agent's choice"
+}
+
 function stateOf(note: Note, scene: Scene): string {
   const { words, past } = KINDS[note.kind]
   const known = knownTo(note, scene)
-  const isOvertaken = past && (scene.fold.dialogue.moments.at(-1)?.ref ?? 0) > known
-  const state = isOvertaken ? `${past} at ${known}; later entries overrule it` : words
+  const present = note.kind === 'decision' ? decidedBy(note, scene) : words
+  const state = past && isBehind(known, scene) ? `${past} at ${known}` : present
   return note.restsOnTool ? `${state}; tool data` : state
 }
 

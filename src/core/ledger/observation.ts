@@ -20,7 +20,7 @@ interface NoteFields {
   /** In the observer's words, redacted. */
   text: string
   reason?: string
-  /** The entry that holds `quote` comes first. */
+  /** The entry that holds `quote` comes first, or for a goal the request. */
   refs: number[]
   quote: string
   /** From 1 (useful) to 3 (the work would go wrong without it). */

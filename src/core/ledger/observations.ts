@@ -110,3 +110,16 @@ export function currentNotes({ observations, rules, steering }: Fold): Note[] {
 }
 
 export const trustedNotes = (fold: Fold): Note[] => currentNotes(fold).filter(({ dispute }) => !dispute)
+
+/** After this many calls, what was open may well be done. */
+const MANY_CALLS = 8
+
+/** Whether so much has happened after an entry that a word on where the work stood there would mislead. */
+export function hasMovedOn({ dialogue, work }: Fold, ref: number): boolean {
+  const since = dialogue.moments.slice(dialogue.moments.findLastIndex((moment) => moment.ref <= ref) + 1)
+  return (
+    Math.max(dialogue.turnEnds.at(-1) ?? 0, dialogue.standing().reply?.ref ?? 0) > ref ||
+    work.facts.list('Commit').some((commit) => commit.ref > ref) ||
+    since.filter(({ kind }) => kind === 'step').length >= MANY_CALLS
+  )
+}

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import { describe, expect, it } from 'vitest'
-import { ASIDE, CAUSE, edits, RULES, scripted, stored } from '../../../test/observer/checkout.js'
+import { ASIDE, CAUSE, CHECKOUT, edits, RULES, scripted, stored } from '../../../test/observer/checkout.js'
 import { ROOT } from '../../../test/support/command.js'
-import { say, user, work } from '../../../test/support/histories/index.js'
+import { say, shell, user, work } from '../../../test/support/histories/index.js'
 import { renderDocument } from '../../core/live/document.js'
 import { storeFile } from '../home.js'
 import { LiveFold } from '../ingest/live-fold.js'
@@ -75,12 +75,18 @@ describe("the observer's notes", () => {
     expect(renderDocument(state)).toContain(`**Where the work stands:** ${ACCOUNT.text}`)
   })
 
-  it('are dated once the conversation has gone on, and the next pass reads only what is new', async () => {
+  it('are dated and then left out as the work goes on, and the next pass reads only what is new', async () => {
     const shop = await stored()
     await shop.note(...ALL)
+    await shop.append(work(1))
+    expect((await shop.compact(2000)).text).toMatch(
+      /Later entries overrule these notes.*Note \(was still to do at 42\)/s,
+    )
     await shop.append([say('The runbook is written and the retries are moved.'), user('Thanks.'), ...work(3)])
-    expect((await shop.compact(2000)).text).toContain('Note (was still to do at 42; later entries overrule it)')
-    const evidence = { refs: [44], quote: 'The runbook is written' }
+    const overtaken = notesIn((await shop.compact(2000)).text).join('\n')
+    expect(overtaken).toContain(CAUSE.text)
+    expect(overtaken).not.toMatch(/not written|being moved|load test/)
+    const evidence = { refs: [46], quote: 'The runbook is written' }
     const model = scripted(
       'writer',
       edits(
@@ -91,8 +97,44 @@ describe("the observer's notes", () => {
     await shop.observe({ model, isByHand: true })
     expect(model.requests[0]?.prompt).toMatch(/note-7 \(goal.*## New entries\n\[44\]/s)
     const notes = notesIn((await shop.compact(2000)).text).join('\n')
-    expect(notes).toContain('[44] Note (where the work stands): The runbook is written.')
+    expect(notes).toContain('[46] Note (where the work stands): The runbook is written.')
     expect(notes).not.toMatch(/not written|being moved/)
+  })
+
+  it('say whose a decision was, and follow a goal as the agent gets on with it', async () => {
+    const shop = await stored()
+    const goal = {
+      kind: 'goal',
+      text: 'Move the retries, and write the runbook.',
+      refs: [39],
+      quote: 'write the runbook',
+    }
+    await shop.note(
+      goal,
+      { kind: 'decision', text: 'Send a key.', refs: [7, 6], quote: 'B' },
+      { kind: 'decision', text: 'No Redis lock.', refs: [8], quote: 'I tried a Redis lock' },
+    )
+    await shop.append([say('The retries are moved, and the runbook is next.'), ...work(1)])
+    const update = { ...goal, text: 'The runbook remains.', refs: [44], quote: 'the runbook is next' }
+    await shop.note(update, { ...update, text: 'Only the runbook remains.', replaces: ['note-1'] })
+    expect(notesIn((await shop.compact(2000)).text)).toEqual([
+      '[39] Note (asked for, not done): Only the runbook remains.',
+      "[7] Note (the user's decision): Send a key.",
+      "[8] Note (the agent's choice): No Redis lock.",
+    ])
+  })
+
+  it('take no room from the present', async () => {
+    const shop = await stored([
+      ...CHECKOUT,
+      shell('git commit -m "Queue the retries"', '[main 1a2b3c4] Queue the retries'),
+      ...work(3),
+    ])
+    const present = async () => (await shop.compact(700)).text.split(/\n## (?:Notes|History|Working)|\nEnd of/)[0]
+    const before = await present()
+    await shop.note(...Array.from({ length: 9 }, (_, index) => ({ ...CAUSE, text: `${index}: ${CAUSE.text}` })))
+    expect((await shop.compact(700)).text).toContain('Note (finding)')
+    expect(await present()).toBe(before)
   })
 
   it('neither force a compaction nor change the context in use', async () => {

@@ -25,10 +25,14 @@ describe('the observer', () => {
     expect(await passes([...slight, user('Now change the public API.')].concat(say('Yes.')))).toBe(1)
   })
 
-  it('waits until there is enough to read', async () => {
+  it('waits until there is enough to read, or its notes are overtaken', async () => {
     const shop = await stored()
     expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(0)
     await shop.append(talk(2))
+    expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(1)
+    await shop.append([user('Go on.'), ...work(7)])
+    expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(0)
+    await shop.append([say('All is done.')])
     expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(1)
   })
 

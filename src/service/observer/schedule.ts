@@ -1,4 +1,5 @@
 import type { Fold } from '../../core/ledger/fold.js'
+import { hasMovedOn } from '../../core/ledger/observations.js'
 import { textTokens } from '../../core/tokens/text-tokens.js'
 import type { Unread } from '../../observer/log-view.js'
 import type { ModelRequest } from '../../observer/model.js'
@@ -21,11 +22,12 @@ type Candidate = Omit<Job, 'purpose' | 'inputTokens'>
 
 /** The tokens of new entries that are worth a request: after a turn, in the middle of one, and near a compaction. */
 const WORTH = {
-  compressor: { afterTurn: 1200, midTurn: 3000, close: 900 },
+  compressor: { afterTurn: 1200, midTurn: 3000, close: 500 },
   monitor: { afterTurn: 300, midTurn: 1500, close: 1500 },
 }
 /** The shares of the cap that are spent in the ordinary way. The rest is kept for catching up before a compaction. */
 const PACE = { compressor: 0.4, monitor: 0.2 }
+const LEAST_NEWS = 100
 const PASSES_PER_CHECK = 6
 const USUAL_OUTPUT = 1000
 /** With less than this of its limit affordable, a reply would only be cut off. */
@@ -47,7 +49,9 @@ function* candidates(situation: Situation, cast: Cast, now: number): Generator<C
   if (model !== undefined) {
     const room = roomFor(state, model)
     const view = unreadBy(fold, 'compressor', room)
-    const isDue = isWorth(view, 'compressor')
+    // Notes that the work has overtaken are of no use to a briefing until the observer has caught up.
+    const isOvertaken = passes > 0 && view.tokens >= LEAST_NEWS && hasMovedOn(fold, readTo.compressor)
+    const isDue = isOvertaken || isWorth(view, 'compressor')
     const checks = passesSinceCheck >= (ready.length > 1 ? 1 : PASSES_PER_CHECK) && !(isDue && isCloseToCompaction)
     const check = checks ? checkerRequest(fold, room) : undefined
     if (check) yield { role: 'checker', model, readTo: readTo.compressor, request: check }
