@@ -1,6 +1,6 @@
 import { archivedInWords } from '../core/compaction/receipt-words.js'
 import { remembered } from '../core/text/remembered.js'
-import { type Call, Keeper, type KeeperRequest, type Report } from '../service/keeper/index.js'
+import { type Call, Keeper, type KeeperRequest, type Report, type StoredHistory } from '../service/keeper/index.js'
 import { Recent } from '../service/keeper/recent.js'
 import type { MiddlewareOptions } from './options.js'
 
@@ -54,7 +54,7 @@ export async function finishKept(options: MiddlewareOptions, call: Call, usage?:
   return report
 }
 
-export const saveKept = (call: Call): Promise<string | undefined> => call.save().catch(warnOfStore)
+export const saveKept = (call: Call): Promise<StoredHistory | undefined> => call.save().catch(warnOfStore)
 
 function warnOfStore(error: unknown): undefined {
   console.warn(`Threadkeep could not store the newest messages: ${(error as Error).message}`)

@@ -35,8 +35,8 @@ export async function openStore({ observer, ...places }: StoreOptions = {}): Pro
   const observers = observer && new Observers(store, { ...observer, home })
   return {
     cuts: observers?.watching(cutsInStore(store)) ?? cutsInStore(store),
-    recall: (key, args) =>
-      recallAt(store, key, args).catch((error: unknown) => {
+    recall: (history, args) =>
+      recallAt(store, history, args).catch((error: unknown) => {
         if (error instanceof InputError) return error.message
         throw error
       }),

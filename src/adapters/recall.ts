@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { remembered } from '../core/text/remembered.js'
 import { fields } from '../formats/json.js'
+import type { StoredHistory } from '../service/keeper/index.js'
 import { Recent } from '../service/keeper/recent.js'
 import type { MiddlewareStore, RecallArguments } from './store.js'
 
@@ -17,7 +18,7 @@ const MOST_WAITING = 10_000
 
 /** A tool is not told which conversation called it, so the middleware notes each call as it leaves the model. */
 const waitingIn = remembered(
-  (_: MiddlewareStore) => new Recent<string, { history?: string; count: number }>(MOST_WAITING),
+  (_: MiddlewareStore) => new Recent<string, { history?: StoredHistory; count: number }>(MOST_WAITING),
 )
 
 function keyOf(callId: string, args: unknown): string {
@@ -25,12 +26,12 @@ function keyOf(callId: string, args: unknown): string {
   return JSON.stringify([callId, ref, query])
 }
 
-export function noteRecall(store: MiddlewareStore, callId: string, args: unknown, history: string | undefined): void {
+export function noteRecall(store: MiddlewareStore, callId: string, args: unknown, history?: StoredHistory): void {
   const [waiting, key] = [waitingIn(store), keyOf(callId, args)]
   const other = waiting.get(key)
   // Some servers number their calls from 0, and no conversation may be answered from another.
   waiting.set(key, {
-    history: other && other.history !== history ? undefined : history,
+    history: other && (other.history?.id !== history?.id || other.history?.key !== history?.key) ? undefined : history,
     count: (other?.count ?? 0) + 1,
   })
 }

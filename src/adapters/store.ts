@@ -1,4 +1,4 @@
-import type { Cuts } from '../service/keeper/index.js'
+import type { Cuts, StoredHistory } from '../service/keeper/index.js'
 import type { RecallArguments } from '../service/keeper/recall-at.js'
 
 export type { RecallArguments }
@@ -7,6 +7,6 @@ export type { RecallArguments }
 export interface MiddlewareStore {
   readonly cuts: Cuts
   /** The recall tool's answer. A fault in the arguments is an answer too, so that the model can correct it. */
-  recall(historyKey: string, args: RecallArguments): Promise<string>
+  recall(history: StoredHistory, args: RecallArguments): Promise<string>
   close(): Promise<void>
 }

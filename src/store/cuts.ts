@@ -1,3 +1,4 @@
+import { type OriginStore, origins } from './cut-origins.js'
 import { digestOf } from './digest.js'
 import type { Engine } from './engines/engine.js'
 import { fromJson } from './tables.js'
@@ -11,9 +12,11 @@ export interface SharedPrefix {
   revision: number
 }
 
-export interface CutStore {
-  /** The conversation whose live path shares most of these keys, each of which must stand for all before it too. */
-  longestPrefix(keys: readonly string[]): Promise<SharedPrefix | undefined>
+export interface CutStore extends OriginStore {
+  /** The conversation, or this one, whose live path shares most of these keys. Each must stand for all before it too. */
+  longestPrefix(keys: readonly string[], id?: string): Promise<SharedPrefix | undefined>
+  /** The newest few conversations whose live path ends with this key. */
+  endingAt(key: string): Promise<SharedPrefix[]>
   /** Whether a branch that was left has a record with this key. */
   hasLeft(id: string, key: string): Promise<boolean>
   /** The compaction that would be in use if the live path had only so many records. */
@@ -24,32 +27,39 @@ export interface CutStore {
 
 /** A request mostly adds a reply and its results to what is stored. */
 const LIKELY_NEW = 4
+const FEW = 8
 
-export function cuts({ db }: Engine): CutStore {
+export function cuts(engine: Engine): CutStore {
+  const { db } = engine
   const keyed = (keys: readonly string[], live: number) =>
     db.selectFrom('records').where('key_digest', 'in', keys.map(digestOf)).where('live', '=', live)
 
-  async function furthest(keys: readonly string[]): Promise<SharedPrefix | undefined> {
-    const row = await keyed(keys, 1)
-      .innerJoin('conversations', 'conversations.id', 'conversation')
-      .select(['conversations.id', 'position', 'length', 'revision'])
-      // A channel's keys are chosen by its tenant.
-      .where('conversations.id', 'not like', 'channel/%')
+  /** Only a keeper's conversations have an origin. Other writers choose their own keys. */
+  const holding = (keys: readonly string[]) =>
+    keyed(keys, 1)
+      .innerJoin('origins', 'origins.conversation', 'records.conversation')
+      .innerJoin('conversations', 'conversations.id', 'records.conversation')
+      .select(['conversations.id', 'length', 'revision'])
+      .select((row) => row('position', '+', 1).as('shared'))
+
+  const furthest = (keys: readonly string[], id?: string) =>
+    (id === undefined ? holding(keys) : holding(keys).where('records.conversation', '=', id))
       .orderBy('position', 'desc')
       .orderBy('length')
       .orderBy('records.id')
       .limit(1)
       .executeTakeFirst()
-    return row && { id: row.id, shared: row.position + 1, length: row.length, revision: row.revision }
-  }
 
   return {
-    async longestPrefix(keys) {
-      let best = keys.length > 0 ? await furthest(keys.slice(-LIKELY_NEW)) : undefined
+    ...origins(engine),
+    endingAt: (key) =>
+      holding([key]).whereRef('head', '=', 'records.id').orderBy('records.id', 'desc').limit(FEW).execute(),
+    async longestPrefix(keys, id) {
+      let best = keys.length > 0 ? await furthest(keys.slice(-LIKELY_NEW), id) : undefined
       let [low, high] = [0, best ? 0 : keys.length - LIKELY_NEW]
       while (low < high) {
         const middle = (low + high) >>> 1
-        const found = await furthest(keys.slice(middle, middle + 1))
+        const found = await furthest(keys.slice(middle, middle + 1), id)
         if (found) [best, low] = [found, middle + 1]
         else high = middle
       }

@@ -24,6 +24,12 @@ export interface Report {
   total: Savings
 }
 
+/** A stored conversation, up to the message with this key. */
+export interface StoredHistory {
+  id: string
+  key: string
+}
+
 /** One request to a provider. */
 export interface Call {
   /** What to send. It is the request's own list where no cut applies. */
@@ -38,8 +44,8 @@ export interface Call {
   unknownWindow?: UnknownWindowError
   /** The call to send in its place, where a compaction cures the provider's error. A second try gives no third. */
   recover: (error: unknown) => Promise<Call | undefined>
-  /** Stores the request's messages ahead of `finish`, where there is a store, and returns the key to recall them by. */
-  save: () => Promise<string | undefined>
+  /** Stores the request's messages ahead of `finish`, where there is a store, and returns where to recall them from. */
+  save: () => Promise<StoredHistory | undefined>
   /**
    * Call it once the reply has ended, with its usage object if it had one. This is when new messages are stored.
    * It does not keep the request in memory.

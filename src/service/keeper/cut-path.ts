@@ -4,7 +4,7 @@ import type { ToolTable } from '../../core/work/tools.js'
 import { DIALECTS, GRAMMARS } from '../../formats/dialects/index.js'
 import type { Fields } from '../../formats/json.js'
 import { settingsOf } from '../options.js'
-import { type Cut, type Cuts, cutOf } from './cuts.js'
+import { type Cut, type Cuts, cutOf, MOST_UNSETTLED } from './cuts.js'
 import { hostText, withHostText } from './host-text.js'
 import { FULLEST_CUT, type Limits } from './policy.js'
 import type { Trail } from './trails.js'
@@ -21,8 +21,6 @@ export interface Cutting {
   tools?: ToolTable
 }
 
-/** A change further back is an edit, and not the client's habit. */
-const MOST_UNSETTLED = 8
 /** The most of a cut that the host's own text may take. It is outside the budget. */
 const HOSTS_SHARE = 0.5
 

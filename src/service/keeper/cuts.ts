@@ -17,6 +17,9 @@ export interface Path {
   keys: readonly string[]
 }
 
+/** A change further back is an edit, and not the client's habit. */
+export const MOST_UNSETTLED = 8
+
 /** A compaction as later requests apply it: `messages` take the place of the path's first `length`. */
 export interface Cut {
   length: number
@@ -44,8 +47,8 @@ export interface Cuts {
   find(path: Path): Promise<Cut | undefined>
   /** Compacts the path's first `length` messages, and remembers the cut if there is one. */
   compact(path: Path, length: number, compactor: Compactor): Promise<Compaction>
-  /** Keeps the originals, and returns the conversation's id. Only a store can. */
-  save?: (path: Path, fill: Fill) => Promise<string | undefined>
+  /** Keeps the originals, and returns the conversation's id. Only a store can. `fill` comes once the reply has ended. */
+  save?: (path: Path, fill?: Fill) => Promise<string | undefined>
 }
 
 export function cutOf(format: ApiFormat, length: number, output: readonly unknown[]): Cut {

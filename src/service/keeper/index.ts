@@ -1,4 +1,4 @@
-export type { Call, CompactionEvent, Report } from './call.js'
+export type { Call, CompactionEvent, Report, StoredHistory } from './call.js'
 export type { Cuts } from './cuts.js'
 export { Keeper } from './keeper.js'
 export { type Policy, UnknownWindowError } from './policy.js'

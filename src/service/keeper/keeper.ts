@@ -119,20 +119,19 @@ export class Keeper {
   #ending(trail: Trail, about: Omit<Fill, 'contextTokens'>, estimate: number, removed: number) {
     const { gauge, meter, overhead } = trail
     const unsaved = this.cuts.save && trail
-    const save = async () =>
-      unsaved &&
-      this.#inTurn(unsaved, async () => this.cuts.save?.(unsaved, { ...about, contextTokens: gauge.tokens(estimate) }))
+    const save = async (fill?: Fill) => unsaved && this.#inTurn(unsaved, async () => this.cuts.save?.(unsaved, fill))
     const finish: Call['finish'] = async (reported) => {
       const [usage, { scale }] = [inputUsage(reported), gauge]
       if (usage) gauge.note(estimate, usage.input)
       const [conversationId, prices] = await Promise.all([
-        save(),
+        save({ ...about, contextTokens: gauge.tokens(estimate) }),
         removed === 0 ? undefined : this.#models.prices(about.model),
       ])
       const saved = meter.add({ estimate: { sent: estimate, removed, overhead }, scale, usage, prices })
       return { ...(conversationId !== undefined && { conversationId }), saved, total: meter.total }
     }
-    return { finish, save: async () => (await save()) && unsaved?.keys.at(-1) }
+    const key = trail.keys.at(-1) as string
+    return { finish, save: () => save().then((id) => (id === undefined ? undefined : { id, key })) }
   }
 }
 

@@ -24,7 +24,7 @@ export class Observers {
       ...cuts,
       save: async (path, fill) => {
         const id = await cuts.save?.(path, fill)
-        if (id !== undefined) this.#nudge(id, fill)
+        if (fill && id !== undefined) this.#nudge(id, fill)
         return id
       },
     }

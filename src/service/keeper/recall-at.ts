@@ -3,6 +3,7 @@ import type { Store } from '../../store/store.js'
 import { recall, referenceOf } from '../recall.js'
 import { partHeading } from '../recall-heading.js'
 import { search } from '../recall-search.js'
+import type { StoredHistory } from './call.js'
 
 export interface RecallArguments {
   ref?: number | string | null
@@ -10,13 +11,10 @@ export interface RecallArguments {
   cursor?: string | null
 }
 
-/**
- * Recalls or searches within the history that has this key. What its stored conversation holds beyond that may be
- * someone else's, whose history began the same.
- */
-export async function recallAt(store: Store, key: string, args: RecallArguments): Promise<string> {
+/** Recalls or searches within a request's own history. Its conversation may have gone further, on another's request. */
+export async function recallAt(store: Store, { id, key }: StoredHistory, args: RecallArguments): Promise<string> {
   for (;;) {
-    const found = await store.longestPrefix([key])
+    const found = await store.longestPrefix([key], id)
     if (!found) throw new InputError('The conversation is no longer stored as it was. Try again.')
     const isOwn = async (ref: number) => ((await store.locate(found.id, ref))?.position ?? found.shared) < found.shared
     const text = await answer(store, found.id, args, isOwn)

@@ -1,29 +1,15 @@
 import fc from 'fast-check'
-import { expect, it, onTestFinished } from 'vitest'
+import { expect, it } from 'vitest'
 import { chores } from '../../../test/support/compacting.js'
-import { API_FORMATS, render, type Script, say, scripts, user } from '../../../test/support/histories/index.js'
+import { API_FORMATS, render, say, scripts, user } from '../../../test/support/histories/index.js'
+import { keeping } from '../../../test/support/keeping.js'
 import { DIALECTS } from '../../formats/dialects/index.js'
-import { openStore } from '../../store/open.js'
 import { pin } from '../steer.js'
 import { appendMessages } from '../stored-append.js'
-import { cutsInStore } from './cuts-in-store.js'
-import { Keeper, type KeeperRequest } from './index.js'
+import type { StoredHistory } from './index.js'
 import { recallAt } from './recall-at.js'
 
 const TALK = [user('Never rename the public exports.'), say('Understood.'), user('Use tabs.'), say('I will.')]
-
-async function keeping() {
-  const store = await openStore(':memory:')
-  onTestFinished(() => store.close())
-  const start = () => new Keeper({ window: 12_000 }, cutsInStore(store))
-  const keeper = start()
-  async function send(script: Script, more?: Partial<KeeperRequest>, by = keeper) {
-    const call = await by.prepare({ format: 'anthropic', messages: render(script, 'anthropic'), ...more })
-    return { ...call, id: (await call.finish()).conversationId as string }
-  }
-  const messagesOf = async (id: string) => (await store.read(id)).map(({ message }) => message)
-  return { store, keeper, send, start, messagesOf }
-}
 
 it.each(API_FORMATS)('stores %s requests as the whole history reads', async (format) => {
   const { store, send } = await keeping()
@@ -42,6 +28,7 @@ it.each(API_FORMATS)('stores %s requests as the whole history reads', async (for
 
 it('makes a branch of an edit, and a conversation of a history that only opens alike', async () => {
   const { store, send, messagesOf } = await keeping()
+  await send(TALK.slice(0, 3))
   const { id } = await send([...TALK, user('Tidy the lexer.')])
   const edited = [...TALK, user('Tidy the parser.')]
   expect((await send(edited)).id).toBe(id)
@@ -53,6 +40,7 @@ it('makes a branch of an edit, and a conversation of a history that only opens a
 it('gives a fork its own conversation, with the cut and the pins but not what was forgotten', async () => {
   const { store, send, messagesOf } = await keeping()
   const shared = [...TALK, ...chores(6), user('Go on.')]
+  await send(shared.slice(0, -2))
   const { id } = await send(shared)
   await store.forgetEntry(id, 3)
   await pin(store, id, 'The account is 4417.')
@@ -111,7 +99,7 @@ it('recalls nothing that a look-alike conversation went on to say', async () => 
   const asked = [...TALK, user('What is new?')]
   await send([...asked, say('Nothing.'), user('My locker is in Utrecht.')])
   const call = await keeper.prepare({ format: 'anthropic', messages: render(asked, 'anthropic') })
-  const key = (await call.save()) as string
+  const key = (await call.save()) as StoredHistory
   expect(await recallAt(store, key, { ref: 3 })).toContain('Use tabs.')
   expect(await recallAt(store, key, { query: 'locker' })).toBe('Nothing was found.')
   await expect(recallAt(store, key, { ref: 7 })).rejects.toThrow('no reference 7')

@@ -1,37 +1,37 @@
+import { randomUUID } from 'node:crypto'
 import { DIALECTS, GRAMMARS } from '../../formats/dialects/index.js'
 import { checkId } from '../../store/conversations.js'
 import type { SharedPrefix } from '../../store/cuts.js'
 import { digestOf } from '../../store/digest.js'
 import type { LogRecord, Store } from '../../store/store.js'
+import { digestOfControls } from '../controls-digest.js'
 import { describe } from '../ingest/naming.js'
 import type { Fill, Path } from './cuts.js'
+import { isDrift, type Lineage, lineageOf } from './lineage.js'
 
-/** Unnamed histories that share fewer messages may only open alike, with one template or one greeting. */
-const SURELY_RELATED = 16
 const LONGEST_NAME = 200
 
-/** The stored conversation that this path continues, edits or forks. */
-export async function relatedTo(store: Store, path: Path): Promise<SharedPrefix | undefined> {
-  const found = await store.longestPrefix(path.keys)
-  return found && (isMostlyShared(found, path) || found.shared >= SURELY_RELATED) ? found : undefined
+interface Saving {
+  /** How full the context was, once the reply has ended. */
+  fill?: Fill
+  /** A later request may have been stored meanwhile, and is not taken back. */
+  mayLag?: boolean
 }
 
-const isMostlyShared = ({ shared, length }: SharedPrefix, path: Path): boolean =>
-  path.conversation !== undefined || length - shared < shared
-
-/** Makes the path some conversation's live path, and returns that conversation's id. `fill` comes with a reply. */
-export async function savePath(store: Store, path: Path, fill?: Fill): Promise<string> {
+/** Makes the path some conversation's live path, and returns that conversation's id. */
+export async function savePath(store: Store, path: Path, { fill, mayLag }: Saving = {}): Promise<string> {
   for (;;) {
-    const found = await relatedTo(store, path)
-    // A later request may have been stored while this one's reply ran, and must not be taken back.
-    if (fill && found?.shared === path.keys.length && found.length > found.shared) return found.id
+    const found = await lineageOf(store, path)
+    if (mayLag && found?.isOwn && found.shared === path.keys.length && found.length > found.shared) return found.id
     const { id, shared, length } =
-      found && (await continues(store, found, path)) ? found : await begin(store, path, found)
+      found?.isOwn && (await continues(store, found, path))
+        ? found
+        : await store.atomically((held) => begin(held, path, found))
     const records = recordsOf(path, shared)
     const info = await store.append(id, records, {
       keep: shared,
       ifLength: length,
-      cursor: fill && JSON.stringify(fill),
+      cursor: fill && JSON.stringify({ ...fill, answered: path.keys.length }),
     })
     if (!info) continue
     const title = info.title === undefined && describe({ about: {} }, records, info).title
@@ -44,35 +44,45 @@ export async function savePath(store: Store, path: Path, fill?: Fill): Promise<s
 async function continues(store: Store, found: SharedPrefix, path: Path): Promise<boolean> {
   if (found.shared === found.length) return true
   const next = path.keys[found.shared]
-  return isMostlyShared(found, path) && !(next !== undefined && (await store.hasLeft(found.id, next)))
+  const isMostlyShared = path.conversation !== undefined || found.length - found.shared < found.shared
+  return isMostlyShared && !(next !== undefined && (await store.hasLeft(found.id, next)))
 }
 
-async function begin(
-  store: Store,
-  path: Path,
-  parent: SharedPrefix | undefined,
-): Promise<Omit<SharedPrefix, 'revision'>> {
+async function begin(store: Store, path: Path, near: Lineage | undefined): Promise<Omit<SharedPrefix, 'revision'>> {
   const id = await freeId(store, path)
   await store.create({ id, format: path.format })
-  const shared = parent ? await inherit(store, parent, id) : 0
+  // It is held, so that it cannot move to another branch, or forget, while it is copied.
+  const source = near && (await store.hold(near.id)) && (await store.longestPrefix(path.keys, near.id))
+  const parent = source && near.isOwn ? source.id : undefined
+  await store.setOrigin(id, { opening: path.keys.length, drifts: source ? isDrift(source, path) : false, parent })
+  const shared = source ? await inherit(store, { ...source, isOwn: near.isOwn }, id) : 0
   return { id, shared, length: shared }
 }
 
 /** Copies the stored records, not the client's, so that what was forgotten stays so. Returns how many. */
-async function inherit(store: Store, parent: SharedPrefix, id: string): Promise<number> {
-  const copy = await store.append(id, await store.read(parent.id, 0, parent.shared), { ifLength: 0 })
+async function inherit(store: Store, source: Lineage, id: string): Promise<number> {
+  const copy = await store.append(id, await store.read(source.id, 0, source.shared), { ifLength: 0 })
   if (!copy) return 0
-  for (const control of await store.controls(parent.id))
+  for (const control of source.isOwn ? await store.controls(source.id) : [])
     if (control.afterRef <= copy.lastRef) await store.addControl(id, control)
-  const cut = await store.compactionWithin(parent.id, parent.shared)
-  const messages = cut && (await store.compactionOutput(parent.id, cut.number))
-  const record = (await store.compactions(parent.id)).find(({ number }) => number === cut?.number)
+  const cut = await cutFor(store, source)
+  const messages = cut && (await store.compactionOutput(source.id, cut.number))
+  const record = cut && (await store.compactions(source.id)).find(({ number }) => number === cut.number)
   if (messages && record) await store.addCompaction(id, { ...record, messages }, await store.revision(id))
   return copy.length
 }
 
+/** The cut that a path may use. Another's will do only if it was made from nothing but the messages that they share. */
+export async function cutFor(store: Store, { id, shared, isOwn }: Lineage): ReturnType<Store['compactionWithin']> {
+  const cut = await store.compactionWithin(id, shared)
+  if (!cut || isOwn) return cut
+  const receipt = (await store.compactions(id)).find(({ number }) => number === cut.number)?.receipt
+  const isPlain = receipt?.controlsDigest === digestOfControls([]) && (await store.observerState(id)) === undefined
+  return isPlain ? cut : undefined
+}
+
 /** The caller's own name where that is free. A scope's names are its own, so they carry its mark. */
-async function freeId(store: Store, { conversation, scope, keys }: Path): Promise<string> {
+async function freeId(store: Store, { conversation, scope }: Path): Promise<string> {
   const mark = (value: unknown) =>
     digestOf(value)
       .replace(/[^a-z0-9]/gi, '')
@@ -83,9 +93,10 @@ async function freeId(store: Store, { conversation, scope, keys }: Path): Promis
     ?.slice(0, LONGEST_NAME)
     .toWellFormed()
     .replace(/^channel\//, 'channel_')
-  const base = name === undefined ? `chat-${mark(keys.at(-1))}` : scope === undefined ? name : `${name}~${mark(scope)}`
+  const base = name === undefined || scope === undefined ? name : `${name}~${mark(scope)}`
   for (let attempt = 0; ; attempt++) {
-    const id = checkId(attempt === 0 ? base : `${base}~${mark([keys.at(-1), attempt])}`)
+    const suffix = mark(randomUUID())
+    const id = checkId(base === undefined ? `chat-${suffix}` : attempt === 0 ? base : `${base}~${suffix}`)
     if (!(await store.find(id))) return id
   }
 }

@@ -35,6 +35,8 @@ interface Step {
 interface Seen {
   seed: string
   steps: Step[]
+  /** How many messages its first request had. */
+  opening: number
   frame: { value: unknown; tokens: number; bytes: number }
   gauge: Gauge
   meter: Meter
@@ -62,10 +64,12 @@ export class Trails {
 
     const earlier = seen?.steps ?? []
     const shared = steps.findLastIndex(({ key }, index) => key === earlier[index]?.key) + 1
-    const continued = earlier.length - shared < shared ? seen : undefined
+    // An unnamed history that leaves another within its opening shares only a template with it.
+    const isPastOpening = conversation !== undefined || steps.length > earlier.length || shared >= (seen?.opening ?? 0)
+    const continued = earlier.length - shared < shared && isPastOpening ? seen : undefined
     if (continued && !isPassing) this.#seen.delete(continued)
-    const { gauge, meter } = continued ?? { gauge: new Gauge(), meter: new Meter() }
-    const latest = { seed, steps, frame, gauge, meter }
+    const { gauge, meter, opening } = continued ?? { gauge: new Gauge(), meter: new Meter(), opening: steps.length }
+    const latest = { seed, steps, opening, frame, gauge, meter }
     if (!isPassing) this.#seen.set(latest, latest, Math.max(LEAST_BYTES, frame.bytes + sum(steps, 'bytes')))
     return {
       format,
