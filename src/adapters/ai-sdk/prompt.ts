@@ -1,5 +1,5 @@
 import { isUrl } from '../../formats/attachment.js'
-import { type Fields, fields, objects } from '../../formats/json.js'
+import { type Fields, fields, objects, string } from '../../formats/json.js'
 
 const HAS_FILE = /^(?:reasoning-)?file$/
 
@@ -9,7 +9,7 @@ export function withUrls(holder: Fields): Fields {
   if (Array.isArray(content)) return { ...holder, content: objects(content).map(withUrls) }
   if (type === 'tool-result' && fields(output).type === 'content')
     return { ...holder, output: { ...fields(output), value: objects(fields(output).value).map(withUrls) } }
-  if (!HAS_FILE.test(String(type))) return holder
+  if (!HAS_FILE.test(string(type) ?? '')) return holder
   if (typeof data === 'string') return isUrl(data) ? { ...holder, data: new URL(data) } : holder
   const { url } = fields(data)
   return typeof url === 'string' ? { ...holder, data: { ...fields(data), url: new URL(url) } } : holder

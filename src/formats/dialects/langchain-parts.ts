@@ -10,14 +10,14 @@ const REASONING = /^(?:thinking|redacted_thinking|reasoning|reasoning_content)$/
 const CALL_COPY = /^(?:tool_use|tool_call|tool_call_chunk|invalid_tool_call|input_json_delta|functionCall)$/
 
 export const isReasoningBlock = (block: Fields): boolean =>
-  REASONING.test(String(block.type)) || (block.type === 'non_standard' && isReasoningBlock(fields(block.value)))
+  REASONING.test(string(block.type) ?? '') || (block.type === 'non_standard' && isReasoningBlock(fields(block.value)))
 
 /** Content holds LangChain's standard blocks, or those of whichever provider wrote it. */
 export function langChainParts(message: Fields): Part[] {
   const { content, tool_calls, invalid_tool_calls, tool_call_id, name, status, additional_kwargs } = fieldsOf(message)
   const type = typeOf(message)
   const blocks = Array.isArray(content)
-    ? objects(content).filter((block) => !CALL_COPY.test(String(block.type)))
+    ? objects(content).filter((block) => !CALL_COPY.test(string(block.type) ?? ''))
     : content
   const said = content === '' && type === 'ai' ? [] : contentParts(blocks, readBlock)
   if (type === 'tool') {

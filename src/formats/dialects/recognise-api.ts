@@ -1,6 +1,6 @@
 import { InputError } from '../../core/input-error.js'
 import type { ApiFormat } from '../format-name.js'
-import { type Fields, fields, objects } from '../json.js'
+import { type Fields, fields, objects, string } from '../json.js'
 
 const LANGCHAIN_TYPES: readonly unknown[] = ['human', 'ai', 'tool', 'system', 'constructor']
 const SDK_TYPES = /^(?:tool-(?:call|result|approval-\w+)|reasoning(?:-file)?)$/
@@ -60,7 +60,7 @@ function frameworkOf(message: Fields, blocks: readonly Fields[]): ApiFormat | un
     objects(message.tool_calls).some((call) => 'args' in call)
   if (isLangChain) return 'langchain'
   const isSdkBlock = (block: Fields) =>
-    SDK_TYPES.test(String(block.type)) ||
+    SDK_TYPES.test(string(block.type) ?? '') ||
     (block.type === 'image' && 'image' in block) ||
     (block.type === 'file' && 'data' in block)
   return blocks.some(isSdkBlock) ? 'ai-sdk' : undefined

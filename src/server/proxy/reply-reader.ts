@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import { type Fields, fields, parseJson } from '../../formats/json.js'
+import { type Fields, fields, parseJson, string } from '../../formats/json.js'
 
 /** A reply with more than this in one piece passes unread. */
 const LARGEST_READ = 2 ** 24
@@ -33,7 +33,7 @@ export function createReplyReader(status: number, contentType: string): ReplyRea
     const failed = fields(data.response).error
     if (failed) reader.opening ??= { error: JSON.stringify(failed) }
     else if (status >= 400 || data.error || data.type === 'error') reader.opening ??= { error: text }
-    else if (!PREAMBLE.includes(String(data.type))) reader.opening ??= 'good'
+    else if (!PREAMBLE.includes(string(data.type) ?? '')) reader.opening ??= 'good'
   }
 
   function giveUp(): void {

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http'
 import { MESSAGES_FIELD } from '../../formats/dialects/request-body.js'
 import type { ApiFormat } from '../../formats/format-name.js'
-import type { Fields } from '../../formats/json.js'
+import { type Fields, string } from '../../formats/json.js'
 import type { Call, Keeper } from '../../service/keeper/index.js'
 import type { BodyParser } from './body-parser.js'
 import type { Journal } from './journal.js'
@@ -53,7 +53,7 @@ export async function sendKept(
   }
 
   async function sendCall(call: Call): Promise<Sent> {
-    const model = String(body.model).slice(0, LONGEST_MODEL_NAME)
+    const model = (string(body.model) ?? '').slice(0, LONGEST_MODEL_NAME)
     const told = journal.prepared(call, model, call.messages !== messages)
     const opened = await send(call.messages)
     const { reply, reader } = opened
