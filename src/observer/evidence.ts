@@ -71,7 +71,10 @@ export function evidenceOf(
   upTo: number,
   speakers?: readonly Source['speaker'][],
 ): Evidence | Drop {
-  const given = [cited ?? []].flat().slice(0, MOST_REFS).map(Number)
+  const given = [cited ?? []]
+    .flat()
+    .slice(0, MOST_REFS)
+    .map((ref) => (typeof ref === 'object' ? Number.NaN : Number(ref)))
   if (typeof quote !== 'string' || given.length === 0) return 'malformed'
   const sourcesAt = (refs: number[]) => [...new Set(refs)].flatMap((ref) => (ref <= upTo && sourceAt(fold, ref)) || [])
   const sources = sourcesAt(given)

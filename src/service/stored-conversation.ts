@@ -29,6 +29,7 @@ import { correct, loadFold, pin, promote, type Redirect, redirect } from './stee
 import { appendMessages, asJson } from './stored-append.js'
 import { compactStored, type StoredCompactOptions } from './stored-compact.js'
 import { currentContext } from './stored-context.js'
+import { undoStored } from './stored-undo.js'
 
 export interface ConversationOptions {
   /** Overrides recognition by shape. */
@@ -94,7 +95,7 @@ export class StoredConversation<Message = unknown> {
 
   /** Takes back the compaction in use, and returns its number. Later messages stay. */
   undo(): Promise<number | undefined> {
-    return this.#inTurn(async () => (await this.store.find(this.id)) && this.store.undoCompaction(this.id))
+    return this.#inTurn(async () => (await this.store.find(this.id)) && undoStored(this.store, this.id))
   }
 
   compactions(): Promise<CompactionRecord[]> {

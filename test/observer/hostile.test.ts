@@ -85,6 +85,7 @@ const ATTACKS: Record<string, unknown[]> = {
     [],
     { kind: '__proto__' },
     { ...CAUSE, refs: {} },
+    { ...CAUSE, refs: [{ toString: 1 }] },
     { ...CAUSE, text: {} },
   ],
 }

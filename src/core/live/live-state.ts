@@ -9,6 +9,7 @@ import { threadsOf } from '../signals/threads.js'
 import { wellsOf } from '../signals/wells.js'
 import { excerpt } from '../text/excerpt.js'
 import type { Fact } from '../work/facts.js'
+import { isScratch } from '../work/files.js'
 import { focusOf } from './focus.js'
 import { goalsOf } from './goals.js'
 import { seedOf } from './seed.js'
@@ -19,7 +20,6 @@ export type { LiveMeta, LiveState }
 /** The state is rewritten on every append, so a list that only grows is cut. Rules and goals never are. */
 const MOST_LISTED = 100
 const FINDING_KINDS = new Set(['insight', 'decision', 'rejected', 'formula', 'correction'])
-const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/folders)\/|\/AppData\/Local\/Temp\//
 
 /** The Phoenix state of a conversation. Changes nothing in the fold. */
 export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: LiveMeta): LiveState {
@@ -69,7 +69,7 @@ export function liveStateOf(fold: Fold, { id, title, updatedAt, ...options }: Li
       ...delivered('pull request', work.facts.list('PR')),
     ],
     artifacts: listing(
-      items.filter(({ kind, state, text }) => kind === 'artifact' && state !== 'deleted' && !SCRATCH.test(text)),
+      items.filter(({ kind, state, text }) => kind === 'artifact' && state !== 'deleted' && !isScratch(text)),
     ),
     formulas: found('formula'),
     corrections: found('correction'),

@@ -33,7 +33,8 @@ describe('the observer', () => {
     await shop.append([user('Go on.'), ...work(7)])
     expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(0)
     await shop.append([say('All is done.')])
-    expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(1)
+    expect((await shop.observe({ model: scripted('m'), costCap })).passes).toBe(0)
+    expect((await shop.observe({ model: scripted('m'), costCap, contextTokens: 60_000 })).passes).toBe(1)
   })
 
   it.each([

@@ -22,7 +22,7 @@ type Candidate = Omit<Job, 'purpose' | 'inputTokens'>
 
 /** The tokens of new entries that are worth a request: after a turn, in the middle of one, and near a compaction. */
 const WORTH = {
-  compressor: { afterTurn: 1200, midTurn: 3000, close: 500 },
+  compressor: { afterTurn: 1200, midTurn: 3000, close: 900 },
   monitor: { afterTurn: 300, midTurn: 1500, close: 1500 },
 }
 /** The shares of the cap that are spent in the ordinary way. The rest is kept for catching up before a compaction. */
@@ -49,8 +49,9 @@ function* candidates(situation: Situation, cast: Cast, now: number): Generator<C
   if (model !== undefined) {
     const room = roomFor(state, model)
     const view = unreadBy(fold, 'compressor', room)
-    // Notes that the work has overtaken are of no use to a briefing until the observer has caught up.
-    const isOvertaken = passes > 0 && view.tokens >= LEAST_NEWS && hasMovedOn(fold, readTo.compressor)
+    // Notes that the work has overtaken are of no use to a briefing, which matters where one may soon be due.
+    const maySoonCompact = isCloseToCompaction || (situation.isHeadingForCompaction && moment === 'afterTurn')
+    const isOvertaken = maySoonCompact && passes > 0 && view.tokens >= LEAST_NEWS && hasMovedOn(fold, readTo.compressor)
     const isDue = isOvertaken || isWorth(view, 'compressor')
     const checks = passesSinceCheck >= (ready.length > 1 ? 1 : PASSES_PER_CHECK) && !(isDue && isCloseToCompaction)
     const check = checks ? checkerRequest(fold, room) : undefined

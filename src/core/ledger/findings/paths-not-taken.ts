@@ -3,6 +3,7 @@ import { oneLine, splitLines } from '../../text/clip.js'
 import { excerpt } from '../../text/excerpt.js'
 import { describe } from '../../work/describe.js'
 import type { Step } from '../../work/step.js'
+import { asText } from '../../work/tools.js'
 import type { Moment, Remark, Statement } from '../moment.js'
 import { FINDING_LENGTH, type Finding, REASON_LENGTH } from './finding.js'
 import { humanFindings, OPTION_KEY } from './human-findings.js'
@@ -26,7 +27,7 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 /** The labels of the options that a question tool offered with the question that `answer` answers. */
 function labelsOffered({ input }: Step, { question = '' }: Statement): string[] {
   const asked = listOf(input.questions).find((each) =>
-    oneLine(String(fieldOf(each, 'question'))).startsWith(question.slice(0, 60)),
+    oneLine(asText(fieldOf(each, 'question')) ?? '').startsWith(question.slice(0, 60)),
   )
   return listOf(fieldOf(asked, 'options')).flatMap((option) => {
     const label = fieldOf(option, 'label')
