@@ -1,9 +1,11 @@
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { withAppServer } from '../../src/hosts/codex/app-server.js'
 import type { ProviderRequest } from '../support/provider-server/index.js'
 import { appServer, codex } from './drivers/codex.js'
-import { BRIEFING, FULL, RULE, setUp, timesIn } from './drivers/set-up.js'
+import { BRIEFING, CAPSULE, FULL, PRESSED, RULE, setUp, timesIn } from './drivers/set-up.js'
+import { DUMMY_KEY } from './harness/sandbox.js'
 import { testSandbox } from './harness/test-sandbox.js'
 
 describe('in the real Codex', () => {
@@ -34,6 +36,26 @@ describe('in the real Codex', () => {
     expect(await box.threadkeep('uninstall', 'codex')).toMatchObject({ status: 0 })
     expect(await hooks()).toMatchObject([{ command: 'true', trustStatus: 'trusted' }])
     expect(readFileSync(join(box.home, '.codex/config.toml'), 'utf8')).not.toContain('mcp_servers')
+  })
+
+  test("the briefing follows the encrypted summary of OpenAI's own provider, on the default model", async () => {
+    const { box, provider, reply, start, sent, turns } = await setUp(codex)
+    const settings = readFileSync(join(box.home, '.codex/config.toml'), 'utf8')
+    box.write(
+      '.codex/config.toml',
+      settings.replace(/^model = .*\nmodel_provider = .*/, `openai_base_url = "${provider.url}/v1"`),
+    )
+    box.write('.codex/auth.json', { OPENAI_API_KEY: DUMMY_KEY })
+    // It tries a websocket first.
+    provider.options.route = () => ({ status: 426 })
+    const agent = await start()
+    reply('The logs are clean.', { extra: [{ type: 'compaction', encrypted_content: 'opaque' }] })
+    await agent.say(`${RULE} Read the logs.`)
+    await agent.compact()
+    await agent.say('Go on.')
+    expect(turns.at(-1)?.messages).toContainEqual(expect.objectContaining({ encrypted_content: 'opaque' }))
+    expect(sent().slice(sent().indexOf(BRIEFING))).toContain(RULE)
+    expect(sent().slice(sent().indexOf(BRIEFING))).toContain('The logs are clean.')
   })
 
   test('a briefing is not cut at the size where Codex cuts what a hook adds', async () => {
@@ -71,7 +93,37 @@ describe('in the real Codex', () => {
     await expect.poll(() => ofSubagent).toEqual([])
     expect(summaries.filter(isOfSubagent)).toHaveLength(1)
     for (const { text } of turns.filter(isOfSubagent)) expect(text).not.toContain('legacy/')
-    expect(timesIn((await box.threadkeep('list')).stdout, 'codex-')).toBe(1)
+    await expect.poll(async () => timesIn((await box.threadkeep('list')).stdout, 'codex-')).toBe(1)
+  })
+
+  test('compacts by itself where Codex runs as its terminal has it, on a local server', async () => {
+    const { box, reply, summaries, turns, sent, stored } = await setUp(codex)
+    const folder = join(box.home, '.codex')
+    const server = box.startHost(['app-server', '--listen', 'unix://'])
+    await expect.poll(() => withAppServer(folder, async () => true)).toBe(true)
+    await withAppServer(folder, async (request) => {
+      const { id: threadId } = (await request('thread/start', { cwd: box.project })).thread as { id: string }
+      const status = async () => ((await request('thread/read', { threadId })).thread as { status: object }).status
+      async function say(text: string, requests: number) {
+        await expect.poll(status).toEqual({ type: 'idle' })
+        await request('turn/start', { threadId, input: [{ type: 'text', text }] })
+        await expect.poll(() => turns.length + summaries.length).toBe(requests)
+      }
+      await say(RULE, 1)
+      await say('$compact-now --force rotate the logs', 2)
+      expect(summaries).toHaveLength(1)
+      reply('Rotated.')
+      await say('Go on.', 3)
+      expect(sent().slice(sent().indexOf(BRIEFING))).toContain(RULE)
+      expect(sent().slice(sent().indexOf(CAPSULE))).toContain('rotate the logs')
+      await stored('Rotated.')
+
+      reply({ ...codex.shell('true'), usage: PRESSED }, { text: 'Tested.', usage: PRESSED })
+      await say('Run the tests. Then compact now.', 6)
+      expect(summaries).toHaveLength(2)
+    })
+    await server.stop()
+    await expect.poll(box.processes).toEqual([])
   })
 
   test('one worker serves all the hooks', async () => {

@@ -1,15 +1,21 @@
+import { fileURLToPath } from 'node:url'
 import { type Fields, string } from '../../formats/json.js'
 import { leave } from '../../service/host/outbox.js'
 import { conversationId, type SessionRef } from '../../service/host/session-ref.js'
 import { type HookOutput, onCompacted, onPrompt, onTurnEnd, runCommandHook, withWorker } from '../hook/command-hook.js'
 
+const starting = () => import('./start-compaction.js')
+
+const startCompaction = async ({ sessionId }: SessionRef) =>
+  (await starting()).startCompaction(sessionId, fileURLToPath(import.meta.url))
+
 async function answer(event: Fields, ref: SessionRef): Promise<HookOutput> {
   if (event.agent_id !== undefined) return undefined
   switch (event.hook_event_name) {
     case 'UserPromptSubmit':
-      return inCodexTerms(await onPrompt(ref, string(event.prompt), { isMidTurn: false }))
+      return inCodexTerms(await onPrompt(ref, string(event.prompt), { isMidTurn: false }, startCompaction))
     case 'Stop':
-      return onTurnEnd(ref, { lastReply: string(event.last_assistant_message) })
+      return onTurnEnd(ref, { lastReply: string(event.last_assistant_message) }, startCompaction)
     case 'SessionStart':
       // OpenAI's summary is encrypted, so there is nothing to check it against, and the whole briefing is added.
       return onCompacted(ref, {})
@@ -32,4 +38,6 @@ async function endSession(ref: SessionRef): Promise<undefined> {
   leave(conversationId(ref), 'notices', notices)
 }
 
-await runCommandHook('codex', answer)
+const [threadToCompact] = process.argv.slice(2)
+if (threadToCompact) await (await starting()).compactWhenIdle(threadToCompact)
+else await runCommandHook('codex', answer)

@@ -1,28 +1,22 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { fields, list } from '../../formats/json.js'
 import { jsonItem } from '../install/edits.js'
 import { type Finding, type Installer, problem, type Setup } from '../install/installer.js'
 import { readJsonSettings, readText } from '../install/settings-file.js'
 import { parseToml, tomlTable } from '../install/toml-table.js'
+import { codexFolder } from './folder.js'
 import { hookGroups, isOurs, stateKey, trustHash } from './hooks.js'
 
 /** Codex starts a server with an almost empty environment. These say where the data and the transcripts are. */
 const PASSED_ON = ['THREADKEEP_HOME', 'XDG_DATA_HOME', 'CODEX_HOME']
 
-function folder({ env, home }: Setup): string {
-  if (!env.CODEX_HOME) return join(home, '.codex')
-  // Codex follows links in this variable, and names its hooks by the result.
-  return existsSync(env.CODEX_HOME) ? realpathSync(env.CODEX_HOME) : resolve(env.CODEX_HOME)
-}
-
-const hooksFile = (setup: Setup) => join(folder(setup), 'hooks.json')
-const settingsFile = (setup: Setup) => join(folder(setup), 'config.toml')
+const hooksFile = (setup: Setup) => join(codexFolder(setup), 'hooks.json')
+const settingsFile = (setup: Setup) => join(codexFolder(setup), 'config.toml')
 
 export const codexInstaller: Installer = {
   name: 'codex',
   label: 'Codex',
-  folder,
+  folder: codexFolder,
   edits: (setup) => [
     ...hookGroups(setup).map(({ event, purpose, group }) =>
       jsonItem(hooksFile(setup), `a ${event} hook that ${purpose}`, ['hooks', event], group, isOurs),
