@@ -22,6 +22,20 @@ describe.each<Driver>([pi, opencode])('the extension in the real $host', (driver
     expect(timesIn((await box.threadkeep('export')).stdout, '"text":"Rename the column."')).toBe(1)
   })
 
+  test('a message that is typed just before an automatic compaction reaches the model, with the unseen result', async () => {
+    const { reply, start, turns } = await setUp(driver)
+    const agent = await start()
+    await agent.say(RULE)
+    reply(driver.shell('true'), async () => {
+      await agent.queue?.('Also rename the column.')
+      return { ...driver.shell('echo unseen-$((6 * 7))'), usage: FULL }
+    })
+    await agent.say('Read the logs.')
+    const next = turns[3]?.text ?? ''
+    for (const part of [BRIEFING, 'Read the logs.', 'unseen-42', 'Also rename the column.'])
+      expect(next).toContain(part)
+  })
+
   test('by a setting, lets the host summarise and adds what it dropped, once', async () => {
     const { reply, start, sent, summaries, turns } = await setUp(driver, { hostCompaction: 'repair' })
     const agent = await start()

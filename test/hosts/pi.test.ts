@@ -17,6 +17,19 @@ describe('in the real pi', () => {
     expect(box.processes().filter((command) => command.includes('worker.js'))).toHaveLength(1)
   })
 
+  test('a branch that was just left with /tree is not in the briefing', async () => {
+    const { box, start, sent } = await setUp(pi)
+    const back =
+      '(_, pi) => pi.navigateTree(pi.sessionManager.getBranch().findLast((e) => e.message?.role === "user").id)'
+    box.write('.pi/agent/extensions/back.js', `export default (pi) => pi.registerCommand('back', { handler: ${back} })`)
+    const agent = await start()
+    for (const words of [RULE, 'Read the logs.', 'Always deploy on Fridays.', '/back']) await agent.say(words)
+    await agent.compact()
+    await agent.say('Go on.')
+    expect(sent().slice(sent().indexOf(BRIEFING))).toContain(RULE)
+    expect(sent()).not.toContain('Fridays')
+  })
+
   test('a session that is not saved is left to pi, and nothing of it is stored', async () => {
     const { box, sent } = await setUp(pi)
     const agent = await pi.start(box, undefined, ['--no-session'])

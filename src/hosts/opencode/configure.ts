@@ -16,6 +16,8 @@ export function configure(config: Config, { provider }: OwnModel): UserChoices {
 
   config.provider = { ...config.provider, [providerID]: provider }
   config.enabled_providers &&= [...config.enabled_providers, providerID]
+  // Without its model, every compaction would fail.
+  config.disabled_providers &&= config.disabled_providers.filter((id) => id !== providerID)
   config.agent = {
     ...config.agent,
     compaction: { ...config.agent?.compaction, model: `${providerID}/${modelID}` },

@@ -36,6 +36,7 @@ export interface AssistantMessage {
 export interface Config {
   provider?: Record<string, unknown>
   enabled_providers?: string[]
+  disabled_providers?: string[]
   agent?: Record<string, { model?: string; [setting: string]: unknown } | undefined>
   command?: Record<string, unknown>
   compaction?: { tail_turns?: number }

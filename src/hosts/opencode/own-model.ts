@@ -12,7 +12,8 @@ export interface Asked {
   signal?: AbortSignal
 }
 
-type Answerer = (asked: Asked) => Promise<string>
+/** Where `tokens` is given, OpenCode shows it as the size of the context. */
+type Answerer = (asked: Asked) => Promise<{ text: string; tokens?: number }>
 
 const TICKET = 'x-threadkeep-ticket'
 
@@ -51,8 +52,13 @@ export class OwnModel {
       if (!answerer) throw new Error(NOT_FOR_CHAT)
       const { messages } = JSON.parse(String(body)) as { messages: { role: string; content: string }[] }
       const textBy = (role: string) => messages.flatMap((each) => (each.role === role ? each.content : [])).join('\n')
-      const content = await answerer({ system: textBy('system'), prompt: textBy('user'), signal: signal ?? undefined })
-      const chunk = { choices: [{ index: 0, delta: { role: 'assistant', content }, finish_reason: 'stop' }] }
+      const { text, tokens = 0 } = await answerer({
+        system: textBy('system'),
+        prompt: textBy('user'),
+        signal: signal ?? undefined,
+      })
+      const choices = [{ index: 0, delta: { role: 'assistant', content: text }, finish_reason: 'stop' }]
+      const chunk = { choices, usage: { prompt_tokens: 0, completion_tokens: tokens } }
       const stream = `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`
       return new Response(stream, { headers: { 'content-type': 'text/event-stream' } })
     } catch (error) {

@@ -11,6 +11,9 @@ import { SideSessions } from './side-sessions.js'
 import { summarise } from './summarise.js'
 import { toolHooks } from './tools.js'
 
+/** As OpenCode itself estimates. */
+const CHARACTERS_PER_TOKEN = 4
+
 export default function threadkeep({ client }: { client: Client }, runtime: Runtime): Hooks {
   const worker = spawnWorker(runtime.node, runtime.worker)
   const ownModel = new OwnModel()
@@ -20,8 +23,11 @@ export default function threadkeep({ client }: { client: Client }, runtime: Runt
   let providers: Providers | undefined
 
   async function enter(sessionId: string, asked: ModelRef) {
-    providers ??= (await client.config.providers(STRICT)).data
-    const { model, window } = realModel(asked, providers, choices.providers)
+    // An error here would fail the user's message.
+    providers ??= (await client.config.providers(STRICT).catch(() => undefined))?.data
+    const { model, window } = providers
+      ? realModel(asked, providers, choices.providers)
+      : { model: asked, window: undefined }
     const session = await sessions.open(sessionId)
     session?.use({ providerID: model.providerID, modelID: model.modelID }, window)
     return { session, model }
@@ -42,15 +48,16 @@ export default function threadkeep({ client }: { client: Client }, runtime: Runt
 
     async 'chat.headers'({ sessionID, agent, model: { providerID }, message }, { headers }) {
       if (providerID !== OWN_PROVIDER) return
-      async function answer(asked: Asked): Promise<string> {
+      async function answer(asked: Asked) {
         // A side session that overflows must not open another.
         if (side.requestOf(sessionID)) throw new Error('The request is too long for the model.')
         const { session, model } = await enter(sessionID, message.model)
-        if (session) session.isBusy = true
-        if (session && agent !== 'compaction') return session.answer()
+        session?.setBusy(true)
+        if (session && agent !== 'compaction') return { text: await session.answer() }
         const natively = async (request: Asked) =>
           (await side.complete(sessionID, choices.summaryModel ?? model, request)).text
-        return summarise(session, asked, natively)
+        const text = await summarise(session, asked, natively)
+        return { text, tokens: Math.ceil(text.length / CHARACTERS_PER_TOKEN) }
       }
       Object.assign(headers, ownModel.expect(answer))
     },
@@ -80,10 +87,7 @@ export default function threadkeep({ client }: { client: Client }, runtime: Runt
       const session = await sessions.find(sessionID)
       if (!session) return
       if (part?.type === 'step-finish') session.companion.roundEnded()
-      if (type !== 'session.status') return
-      const wasBusy = session.isBusy
-      session.isBusy = status?.type !== 'idle'
-      if (wasBusy && !session.isBusy) session.companion.turnEnded(session.lastReply)
+      if (type === 'session.status') session.setBusy(status?.type !== 'idle')
     },
 
     async dispose() {

@@ -20,8 +20,9 @@ function databaseFile({ env } = process): string {
 export class Session implements Seat {
   readonly ref: SessionRef
   readonly companion: Companion
-  isBusy = false
   lastReply: string | undefined
+  #isBusy = false
+  #isOwnTurn = false
   /** Threadkeep's own answer to a message, which its model is about to give. */
   #answer: { message: UserMessage; text: string } | undefined
   #model: ModelRef | undefined
@@ -42,8 +43,18 @@ export class Session implements Seat {
     this.#window = window
   }
 
+  setBusy(isBusy: boolean): void {
+    const hasEnded = this.#isBusy && !isBusy
+    this.#isBusy = isBusy
+    if (!hasEnded) return
+    // A warning now would take the place of the question that Threadkeep has just asked.
+    if (!this.#isOwnTurn) this.companion.turnEnded(this.lastReply)
+    this.#isOwnTurn = false
+    this.lastReply = undefined
+  }
+
   state() {
-    return { window: this.#window, isMidTurn: this.isBusy }
+    return { window: this.#window, isMidTurn: this.#isBusy }
   }
 
   show(notices: string[]): void {
@@ -79,7 +90,7 @@ export class Session implements Seat {
     const add = (part: Part) =>
       parts.push({ id: `${parts.at(-1)?.id}0`, sessionID: this.id, messageID: message.id, ...part })
     if (isHandled) for (const part of parts) if (part.type === 'text') part.ignored = true
-    if (isHandled && !shouldCompact && !this.isBusy) {
+    if (isHandled && !shouldCompact && !this.#isBusy) {
       this.#answer = { message: { ...message }, text: notices.join('\n') }
       message.model = OWN_MODEL
       return
@@ -94,6 +105,7 @@ export class Session implements Seat {
   async answer(): Promise<string> {
     if (!this.#answer) throw new Error(NOT_FOR_CHAT)
     const { message, text } = this.#answer
+    this.#isOwnTurn = true
     const body = { messageID: message.id, agent: message.agent, model: message.model, noReply: true, parts: [] }
     await this.client.session.prompt({ path: { id: this.id }, body, ...STRICT })
     return text

@@ -13,10 +13,17 @@ export default function threadkeep(pi: Pi, runtime: Runtime): void {
   let companion: Companion
   let lastReply: string | undefined
   let isInToolLoop = false
+  let hasMovedInTree = false
   let underWay: { notice?: string; needsRepair?: boolean } = {}
 
   const add = (content: string, options: { triggerTurn?: false }) =>
     pi.sendMessage({ customType: 'threadkeep', content, display: false }, options)
+
+  /** /tree writes nothing, so until the next entry the session's file still ends in the branch that was left. */
+  function markBranch(): void {
+    if (hasMovedInTree) pi.appendEntry('threadkeep-branch')
+    hasMovedInTree = false
+  }
 
   async function act({ notices, shouldCompact }: TurnReply): Promise<void> {
     if (notices.length > 0) seat.show(notices)
@@ -35,8 +42,13 @@ export default function threadkeep(pi: Pi, runtime: Runtime): void {
     await worker.close()
   })
 
+  pi.on('session_tree', () => {
+    hasMovedInTree = true
+  })
+
   pi.on('input', async ({ text, source }) => {
     if (source === 'extension') return { action: 'continue' }
+    markBranch()
     const reply = await companion.prompt(text)
     if (reply.context) add(reply.context, { triggerTurn: false })
     await act(reply)
@@ -55,6 +67,7 @@ export default function threadkeep(pi: Pi, runtime: Runtime): void {
   })
 
   pi.on('session_before_compact', async ({ preparation, branchEntries, customInstructions, reason }, { mode }) => {
+    markBranch()
     const { tokensBefore } = preparation
     const request = { contextTokens: tokensBefore, focus: customInstructions, isAutomatic: reason !== 'manual' }
     const reply = await companion.compact(request)
@@ -87,7 +100,10 @@ export default function threadkeep(pi: Pi, runtime: Runtime): void {
 
   pi.registerCommand('compact-now', {
     description: 'Check the work in flight, save where things stand, and compact: [--yes] [--force] [next action]',
-    handler: async (args) => act(await companion.compactNow(args)),
+    async handler(args) {
+      markBranch()
+      await act(await companion.compactNow(args))
+    },
   })
 
   for (const { name, description, inputSchema } of TOOLS) {

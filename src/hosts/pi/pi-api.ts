@@ -57,6 +57,7 @@ export interface Compaction {
 interface Events {
   session_start: [event: object, result: unknown]
   session_shutdown: [event: object, result: unknown]
+  session_tree: [event: object, result: unknown]
   input: [event: { text: string; source: string }, result: { action: string }]
   turn_end: [event: { message: Message; toolResults: unknown[] }, result: unknown]
   agent_settled: [event: object, result: unknown]
@@ -84,6 +85,7 @@ export interface Pi {
     message: { customType: string; content: string; display: boolean },
     options: { triggerTurn?: false },
   ): void
+  appendEntry(customType: string): void
   appendUsage(record: { kind: string; provider: string; model: string; usage: Completion['usage'] }): void
 }
 

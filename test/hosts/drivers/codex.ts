@@ -94,6 +94,8 @@ export const codex: Driver = {
           .flatMap(({ kind, text }) => (kind === 'context' ? [] : [text]))
           .join('\n'),
       compactions: () => eventsOf('item/completed').filter(({ item }) => item.type === 'contextCompaction').length,
+      briefingHookMs: () =>
+        eventsOf('hook/completed').findLast(({ run }) => run.eventName === 'sessionStart')?.run.durationMs,
       quit: async (signal) => void (await (signal ? host.stop(signal) : host.finish())),
     }
   },

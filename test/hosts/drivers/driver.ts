@@ -10,6 +10,8 @@ export interface Agent {
   /** The files that hold its history. */
   transcripts(): string[]
   say(text: string): Promise<void>
+  /** Types a message while the agent is working, and resolves once the host holds it. */
+  queue?(text: string): Promise<void>
   /** The host's own /compact. */
   compact(): Promise<void>
   compactNow(args: string): Promise<void>
@@ -17,6 +19,8 @@ export interface Agent {
   shown(): string
   /** How many compactions the host has finished. */
   compactions(): number
+  /** How long the hook that adds the briefing last took, where a hook does that. */
+  briefingHookMs?(): number | undefined
   quit(signal?: NodeJS.Signals): Promise<void>
 }
 

@@ -55,10 +55,16 @@ export const opencode = {
       events,
       transcripts: () => ['', '-wal', '-shm'].map((suffix) => databaseIn(box) + suffix),
       say: (text) => turn('/message', { parts: [{ type: 'text', text }] }),
+      queue: (text) => call(`${session}/message`, { noReply: true, parts: [{ type: 'text', text }] }),
       compact: () => call(`${session}/summarize`, MODEL),
       compactNow: (args) => turn('/command', { command: 'compact-now', arguments: args }),
       shown: () => [...eventsOf('tui.toast.show').map(({ message }) => message), ...replies].join('\n'),
-      compactions: () => eventsOf('session.compacted').filter(({ sessionID }) => sessionID === sessionId).length,
+      compactions() {
+        const own = events.filter(({ properties }) => properties.sessionID === sessionId)
+        // A message that is sent before the session is idle again may go unanswered.
+        const idle = own.findLastIndex(({ type }) => type === 'session.idle')
+        return own.filter(({ type }, at) => type === 'session.compacted' && at < idle).length
+      },
       quit: (signal) => host.stop(signal ?? 'SIGTERM'),
     }
   },

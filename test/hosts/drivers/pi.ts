@@ -35,6 +35,7 @@ export const pi = {
       ask,
       transcripts: () => [sessionFile],
       say,
+      queue: (message) => ask('prompt', { message, streamingBehavior: 'steer' }),
       compact: () => ask('compact'),
       compactNow: (args) => say(`/compact-now ${args}`),
       shown: () => host.events.flatMap(({ method, message }) => (method === 'notify' ? [message] : [])).join('\n'),
