@@ -7,8 +7,9 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 
 export async function reportHosts(): Promise<void> {
   await reportTurns()
-  if (process.platform !== 'linux') return print('The real Claude Code is measured only on Linux.')
+  if (process.platform !== 'linux') return print('The real hosts are measured only on Linux.')
   const tsx = ['--import', 'tsx']
-  const inIsolation = [path('../../test/hosts/harness/isolate.ts'), process.execPath, ...tsx, path('real-host.ts')]
-  execFileSync(process.execPath, [...tsx, ...inIsolation], { stdio: 'inherit' })
+  const isolated = [...tsx, path('../../test/hosts/harness/isolate.ts'), process.execPath, ...tsx]
+  for (const script of ['real-host.ts', 'other-hosts.ts'])
+    execFileSync(process.execPath, [...isolated, path(script)], { stdio: 'inherit' })
 }
