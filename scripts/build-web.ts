@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs'
 import { build } from 'esbuild'
+import { licenceOf } from './node-bundle.js'
 
 /** Their licences must go with every copy of the bundle. */
 const BUNDLED = ['preact', 'eventsource-parser']
-const licenceOf = (name: string) => `/*! ${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`
 
 export async function buildWeb(): Promise<void> {
   await build({
@@ -14,7 +13,7 @@ export async function buildWeb(): Promise<void> {
     minify: true,
     format: 'esm',
     target: ['chrome123', 'firefox128', 'safari17.5'],
-    footer: { js: BUNDLED.map(licenceOf).join('\n') },
+    footer: { js: BUNDLED.map((name) => `/*! ${licenceOf(name)}*/`).join('\n') },
     logLevel: 'warning',
   })
 }

@@ -17,6 +17,8 @@ export interface AppendMessagesOptions {
   time?: string
   /** Overrides recognition by shape. */
   format?: ApiFormat
+  /** The conversation as it stands, where the caller knows it. It saves a query. */
+  known?: ConversationInfo
 }
 
 const MOST_LOOKBACK = 256
@@ -27,12 +29,11 @@ export async function appendMessages(
   store: Store,
   id: string,
   given: readonly unknown[],
-  { key, keys, time, format: chosen }: AppendMessagesOptions = {},
+  { key, keys, time, format: chosen, known }: AppendMessagesOptions = {},
 ): Promise<ConversationInfo> {
   if (key !== undefined && typeof key !== 'string') throw new InputError('The key must be a string.')
   const messages = asJson(given)
-  for (;;) {
-    const found = await store.find(id)
+  for (let found = known ?? (await store.find(id)); ; found = await store.find(id)) {
     const format = await formatWith(store, found, messages, chosen)
     const info = found ?? (await store.create({ id, format }))
     if (!found && (info.length > 0 || info.format !== format)) continue

@@ -18,21 +18,31 @@ export interface Context {
 export const currentContext = async (store: Store, id: string): Promise<unknown[]> =>
   (await contextWithSummary(store, id)).messages
 
-export function contextWithSummary(store: Store, id: string): Promise<Context> {
-  return atOneRevision(store, id, async () => {
-    // In this order, the compaction cannot reach past the length.
-    const summary = await store.compactionInUse(id)
-    return { messages: await contextAt(store, await requireConversation(store, id), summary), summary }
-  })
+export const contextWithSummary = (store: Store, id: string): Promise<Context> =>
+  atOneRevision(store, id, async () => readContext(store, await requireConversation(store, id)))
+
+/** For a channel this is one query, unless it holds signed reasoning. */
+export async function readContext(store: Store, info: Pick<ConversationInfo, 'id' | 'format'>): Promise<Context> {
+  const { summary, later } = await store.contextRecords(info.id)
+  return { messages: await contextOf(store, info, summary, later), summary }
 }
 
 export async function contextAt(
   store: Store,
-  { id, format, length }: ConversationInfo,
+  info: ConversationInfo,
   compaction: CompactionOutput | undefined,
 ): Promise<unknown[]> {
   const from = compaction?.length ?? 0
-  const later = await store.read(id, from, Math.max(0, length - from))
+  return contextOf(store, info, compaction, await store.read(info.id, from, Math.max(0, info.length - from)))
+}
+
+async function contextOf(
+  store: Store,
+  { id, format }: Pick<ConversationInfo, 'id' | 'format'>,
+  compaction: CompactionOutput | undefined,
+  later: LogRecord[],
+): Promise<unknown[]> {
+  const from = compaction?.length ?? 0
   if (later.some(({ message }) => message !== undefined))
     return [...(compaction?.messages ?? []), ...(await withValidReasoning(store, id, format as ApiFormat, later, from))]
   if (!compaction) return [...conversationOf(format, later).messages]

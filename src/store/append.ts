@@ -1,12 +1,14 @@
+import { sql } from 'kysely'
 import { InputError } from '../core/input-error.js'
 import { isNumbered } from '../core/ledger/fold.js'
 import { blankRecord, forgottenDigest } from './blank.js'
 import { infoOf, locked, updateConversation } from './conversations.js'
 import { digestOf, recordDigest, withoutRef } from './digest.js'
 import type { Engine } from './engines/engine.js'
+import { inBatches, risingIds } from './in-batches.js'
 import { countAppended, recount } from './meter.js'
 import { livePath } from './records.js'
-import { indexEntries } from './search.js'
+import { indexRecords } from './search.js'
 import type { AppendOptions, ConversationInfo, LogRecord } from './store.js'
 import { type ConversationRow, type Queries, toJson } from './tables.js'
 
@@ -22,12 +24,8 @@ export function append(
     if (keep !== undefined && keep !== row.length) row = await branch(trx, row, keep)
     const marks = await trx.selectFrom('forgotten_entries').select('digest').where('conversation', '=', id).execute()
     const forgotten = new Set(marks.map(({ digest }) => digest))
-    const added: LogRecord[] = []
-    for (const record of records) {
-      const grown = await addRecord(engine, trx, row, record, forgotten)
-      if (grown !== row) added.push(record)
-      row = grown
-    }
+    const added = await withNewKeys(trx, id, records)
+    for (const batch of inBatches(added)) row = await addRecords(engine, trx, row, batch, forgotten)
     if (added.length > 0) row.updated_at = lastActive(records)
     const { id: _id, ...changes } = row
     await updateConversation(trx, id).set(changes).execute()
@@ -56,39 +54,57 @@ async function branch(trx: Queries, row: ConversationRow, keep: number): Promise
   return { ...row, length: keep, head: head?.id ?? null, last_ref: head?.last_ref ?? 0, revision: row.revision + 1 }
 }
 
-async function addRecord(
+/** Leaves out a record whose key is on the live path, or earlier in the list. */
+async function withNewKeys(trx: Queries, id: string, records: readonly LogRecord[]): Promise<LogRecord[]> {
+  const seen = new Set<string | null>()
+  for (const digests of inBatches(records.flatMap(({ key }) => (key === undefined ? [] : digestOf(key)))))
+    for (const row of await livePath(trx, id).select('key_digest').where('key_digest', 'in', digests).execute())
+      seen.add(row.key_digest)
+  return records.filter(({ key }) => key === undefined || (!seen.has(digestOf(key)) && seen.add(digestOf(key))))
+}
+
+async function addRecords(
   engine: Engine,
   trx: Queries,
   row: ConversationRow,
-  given: LogRecord,
+  batch: readonly LogRecord[],
   forgotten: ReadonlySet<string>,
 ): Promise<ConversationRow> {
-  const keyDigest = given.key === undefined ? null : digestOf(given.key)
-  if (keyDigest && (await livePath(trx, row.id).select('id').where('key_digest', '=', keyDigest).executeTakeFirst()))
-    return row
   let lastRef = row.last_ref
-  const entries = given.entries.map((entry) => (isNumbered(entry) ? { ...entry, ref: ++lastRef } : withoutRef(entry)))
-  const gone = forgotten.size === 0 ? [] : entries.filter((entry) => forgotten.has(forgottenDigest(entry)))
-  const record = blankRecord({ ...given, entries }, gone, row.format)
-  const { id } = await trx
-    .insertInto('records')
-    .values({
+  const stored: LogRecord[] = []
+  const values = batch.map((given, index) => {
+    const entries = given.entries.map((entry) => (isNumbered(entry) ? { ...entry, ref: ++lastRef } : withoutRef(entry)))
+    const gone = forgotten.size === 0 ? [] : entries.filter((entry) => forgotten.has(forgottenDigest(entry)))
+    stored.push(blankRecord({ ...given, entries }, gone, row.format))
+    return {
       conversation: row.id,
-      parent: row.head,
-      position: row.length,
+      parent: index === 0 ? row.head : null,
+      position: row.length + index,
       live: 1,
       last_ref: lastRef,
       written_at: new Date().toISOString(),
       key: given.key === undefined ? null : toJson(given.key),
-      key_digest: keyDigest,
+      key_digest: given.key === undefined ? null : digestOf(given.key),
       digest: recordDigest(given),
-      body: toJson(record),
-    })
-    .returning('id')
-    .executeTakeFirstOrThrow()
-  await indexEntries(engine, trx, id, record.entries)
-  return { ...row, head: id, length: row.length + 1, last_ref: lastRef }
+      body: toJson(stored[index]),
+    }
+  })
+  const ids = risingIds(await trx.insertInto('records').values(values).returning('id').execute())
+  if (batch.length > 1) await linkParents(trx, row)
+  await indexRecords(
+    engine,
+    trx,
+    stored.map(({ entries }, index) => ({ id: ids[index] as number, entries })),
+  )
+  return { ...row, head: ids.at(-1) ?? null, length: row.length + batch.length, last_ref: lastRef }
 }
+
+/** The records of one statement cannot know each other's ids. */
+const linkParents = (trx: Queries, { id, length }: ConversationRow) =>
+  sql`update records set parent = (
+      select above.id from records above
+      where above.conversation = ${id} and above.live = 1 and above.position = records.position - 1
+    ) where conversation = ${id} and live = 1 and position > ${length}`.execute(trx)
 
 /** An old transcript was last active when it was written, not when it was read. */
 function lastActive(records: readonly LogRecord[]): string {

@@ -8,6 +8,7 @@ import { eraseControls } from './forget-controls.js'
 import { eraseObservations } from './forget-observations.js'
 import { copying, quoting } from './quotes.js'
 import { locate } from './records.js'
+import { NEWEST_RECORD } from './rewrites.js'
 import { indexEntries } from './search.js'
 import type { Erased, LogRecord } from './store.js'
 import { type ConversationRow, fromJson, optionalText, type Queries, toJson } from './tables.js'
@@ -64,7 +65,9 @@ async function blankStored(
   await indexEntries(engine, trx, id, blank.entries)
   await trx
     .insertInto('forgotten_entries')
-    .values(gone.map((entry) => ({ conversation, digest: forgottenDigest(entry) })))
+    .values(
+      gone.map((entry) => ({ conversation, digest: forgottenDigest(entry), position, newest_record: NEWEST_RECORD })),
+    )
     .onConflict((conflict) => conflict.doNothing())
     .execute()
   const fromHere = trx

@@ -1,6 +1,6 @@
 import { type Kysely, sql } from 'kysely'
 import type { Engine } from './engines/engine.js'
-import { indexEntries } from './search.js'
+import { indexRecords } from './search.js'
 import type { LogRecord } from './store.js'
 import { StoreError } from './store-error.js'
 import { fromJson, type Queries } from './tables.js'
@@ -50,8 +50,12 @@ async function copyTable(from: Queries, to: Queries, table: string, postgres: En
       .insertInto(table)
       .values(rows.map(({ row_id: _, ...row }) => row))
       .execute()
-    for (const { id, body } of table === 'records' ? rows : [])
-      await indexEntries(postgres, to, id as number, fromJson<LogRecord>(body as string).entries)
+    if (table === 'records')
+      await indexRecords(
+        postgres,
+        to,
+        rows.map(({ id, body }) => ({ id: id as number, entries: fromJson<LogRecord>(body as string).entries })),
+      )
     count += rows.length
     last = rows.at(-1)?.row_id ?? last
   }

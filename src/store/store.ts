@@ -134,6 +134,8 @@ export interface Store extends CutStore, ObservationStore, ChannelStore, TreeSto
   append(id: string, records: readonly LogRecord[], options?: AppendOptions): Promise<ConversationInfo | undefined>
   /** The live path, from the record at `from` on. A forgotten entry keeps its place, without its content. */
   read(id: string, from?: number, count?: number): Promise<LogRecord[]>
+  /** The compaction in use, and the live records after it. */
+  contextRecords(id: string): Promise<{ summary?: CompactionInUse; later: LogRecord[] }>
   /** A digest of each record on the live path as it was first appended, for comparing with a transcript. */
   digests(id: string): Promise<string[]>
   cursor(id: string): Promise<string | undefined>

@@ -28,6 +28,18 @@ export function storeSuite(open: () => Promise<Store>): void {
   }
 
   describe('the log', () => {
+    it('links and indexes an append of more records than one statement takes', async () => {
+      const { store, found } = await holding('first')
+      const many = Array.from({ length: 450 }, (_, at) => said(`word${at}`, `key${at % 440}`))
+      expect(await store.append('a', many)).toMatchObject({ length: 441, lastRef: 441 })
+      const nodes = await store.nodes('a', { limit: 500 })
+      expect(nodes.map(({ parent }) => parent?.serial)).toEqual([
+        undefined,
+        ...nodes.slice(0, -1).map(({ serial }) => serial),
+      ])
+      expect([await found('word0'), await found('word200'), await found('word439')]).toEqual([[2], [202], [441]])
+    })
+
     it('keeps any text exactly', async () => {
       const { store, read } = await holding(ODD)
       await store.append('a', [], { cursor: ODD })
@@ -111,6 +123,19 @@ export function storeSuite(open: () => Promise<Store>): void {
         'The café refunds twice',
       )
       expect(await found(query)).toEqual(refs)
+    })
+
+    it('passes over the commonest words, and gives the newest first where too many match to rank', async () => {
+      const { store, found } = await holding(
+        'cache cache cache',
+        ...Array.from({ length: 2099 }, () => 'a cache of things'),
+      )
+      await store.create({ id: 'b', format: 'pi' })
+      await store.append('b', [said('cache cache cache'), said('the cache is one of many things here')])
+      expect((await found('cache', 'a')).slice(0, 2)).toEqual([2100, 2099])
+      expect(await found('cache', 'a', 2097)).toEqual([3, 2, 1])
+      expect(await found('the cache', 'b')).toEqual([1, 2])
+      expect(await found('the')).toEqual([2])
     })
 
     it('ranks, prefers all the words, and keeps to a conversation', async () => {

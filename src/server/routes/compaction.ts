@@ -42,9 +42,9 @@ export function addCompactionRoutes(router: Router, { store, folding, metrics }:
       responses: ok(contextShape, "In the provider's own format"),
     },
     async (c) => {
-      const { id, channel, format } = c.var.target
-      const { messages, summary } = await (scope.role === 'tenant' && channel
-        ? handOverContext(store, id, channel, folding.settleOwed)
+      const { id, format } = c.var.target
+      const { messages, summary } = await (scope.role === 'tenant'
+        ? handOverContext(store, c.var.target, folding.settleOwed)
         : contextWithSummary(store, id))
       const summary_id = summary ? idOfSummary(summary.number) : null
       return c.json({ messages: messages as Record<string, unknown>[], format: format as FormatName, summary_id }, 200)

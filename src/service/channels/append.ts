@@ -43,13 +43,14 @@ export async function appendToChannel(
   const ids = idsOf(append)
   const mayBeRetry = append.ids !== undefined || append.idempotencyKey !== undefined
   return store.atomically(async (held) => {
-    const before = await holdChannel(held, name, defaultWindow)
+    const { info: before } = await holdChannel(held, name, defaultWindow)
     const stored = mayBeRetry ? await alreadyStored(held, id, append, ids, messages) : 0
     const fresh = messages.slice(stored)
     if (fresh.length > 0) {
       const parentId = stored > 0 ? ids[stored - 1] : append.parentId
       if (parentId !== undefined) await moveHead(held, id, parentId)
-      const options = { keys: ids.slice(stored), format: append.format, time: new Date().toISOString() }
+      const known = parentId === undefined ? before : undefined
+      const options = { known, keys: ids.slice(stored), format: append.format, time: new Date().toISOString() }
       const format = (await appendMessages(held, id, fresh, options)).format as ApiFormat
       if (format !== before.format) await checkOtherBranches(held, id, format)
       if (fresh.some((message) => DIALECTS[format].boundReasoning(message) > 0)) await catchUpWithReply(held, id)

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/input-error.js'
 import type { ChannelOptions, Listed } from '../../store/channels.js'
-import type { Store } from '../../store/store.js'
+import type { ConversationInfo, Store } from '../../store/store.js'
 import { modelWindow } from '../model-window.js'
 import { type ChannelName, conversationIdOf } from './names.js'
 
@@ -18,11 +18,11 @@ export async function holdChannel(
   held: Store,
   name: ChannelName,
   defaultWindow: number,
-): Promise<{ isNew: boolean; format: string }> {
+): Promise<{ isNew: boolean; info: ConversationInfo }> {
   const id = conversationIdOf(name)
   for (let isNew = false; ; isNew = await held.addChannel(id, { ...name, window: defaultWindow })) {
     const info = await held.hold(id)
-    if (info) return { isNew, format: info.format }
+    if (info) return { isNew, info }
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Channel } from '../../store/channels.js'
+import type { Listed } from '../../store/channels.js'
 import type { Store } from '../../store/store.js'
-import { type Context, contextWithSummary } from '../stored-context.js'
+import { type Context, readContext } from '../stored-context.js'
 import { compactNow } from './compact.js'
 import { readServiceSettings } from './settings.js'
 
@@ -10,13 +10,13 @@ import { readServiceSettings } from './settings.js'
  */
 export async function handOverContext(
   store: Store,
-  id: string,
-  channel: Channel,
+  listed: Listed,
   settle: (id: string) => Promise<void>,
 ): Promise<Context> {
-  if (channel.owed) await settle(id)
-  const context = await contextWithSummary(store, id)
-  if (context.summary?.wasRead === false || channel.unseenUndo) await store.markRead(id, context.summary?.number)
+  const { id, channel } = listed
+  if (channel?.owed) await settle(id)
+  const context = await readContext(store, listed)
+  if (context.summary?.wasRead === false || channel?.unseenUndo) await store.markRead(id, context.summary?.number)
   return context
 }
 

@@ -16,7 +16,7 @@ export interface Engine {
   ): SelectQueryBuilder<Tables, Table, Row>
   /** Statements that create the index, from which a passage goes when it is deleted. */
   searchSchema: RawBuilder<unknown>[]
-  index(passage: number, terms: readonly string[]): RawBuilder<unknown>
+  index(passages: readonly { id: number; terms: readonly string[] }[]): RawBuilder<unknown>
   /** Selects `passage` and `score`, where higher is better. Terms hold only letters, marks and digits. */
   matching(terms: readonly string[], need: 'all' | 'any'): RawBuilder<unknown>
   changesSchema: RawBuilder<unknown>[]

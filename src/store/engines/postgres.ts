@@ -32,9 +32,10 @@ export async function postgresEngine(config: PoolConfig): Promise<Engine> {
       sql`create index search_by_term on search using gin (terms)`,
     ],
     // Casts bypass PostgreSQL's parser, so that the terms are the same as in SQLite.
-    index(passage, terms) {
-      const vector = terms.map((term, index) => `'${term}':${index + 1}`).join(' ')
-      return sql`insert into search (passage, terms) values (${passage}, ${vector}::tsvector)`
+    index(passages) {
+      const vectorOf = (terms: readonly string[]) => terms.map((term, index) => `'${term}':${index + 1}`).join(' ')
+      const rows = passages.map(({ id, terms }) => sql`(${id}, ${vectorOf(terms)}::tsvector)`)
+      return sql`insert into search (passage, terms) values ${sql.join(rows)}`
     },
     matching(terms, need) {
       const query = sql`${terms.map((term) => `'${term}'`).join(need === 'all' ? ' & ' : ' | ')}::tsquery`

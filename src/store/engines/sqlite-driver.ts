@@ -85,7 +85,12 @@ export class SqliteDriver implements Driver, DatabaseConnection {
   #prepared(sql: string): StatementSyncInstance {
     const statement = this.#statements.get(sql) ?? this.database.prepare(sql)
     // A pragma may do its work while it is prepared.
-    if (this.#statements.size < STATEMENTS_KEPT && !sql.startsWith('pragma')) this.#statements.set(sql, statement)
+    if (sql.startsWith('pragma')) return statement
+    // Inserts of many rows come in every length, and must not crowd out the statements in daily use.
+    this.#statements.delete(sql)
+    this.#statements.set(sql, statement)
+    const [leastRecent = ''] = this.#statements.keys()
+    if (this.#statements.size > STATEMENTS_KEPT) this.#statements.delete(leastRecent)
     return statement
   }
 }

@@ -40,8 +40,10 @@ export async function sqliteEngine(file: string): Promise<Engine> {
       sql`create virtual table search using fts5(terms, content = '', contentless_delete = 1, tokenize = 'ascii')`,
       sql`create trigger unindex after delete on passages begin delete from search where rowid = old.id; end`,
     ],
-    index: (passage, terms) =>
-      sql`insert into search (rowid, terms) values (cast(${passage} as integer), ${terms.join(' ')})`,
+    index(passages) {
+      const rows = passages.map(({ id, terms }) => sql`(cast(${id} as integer), ${terms.join(' ')})`)
+      return sql`insert into search (rowid, terms) values ${sql.join(rows)}`
+    },
     matching(terms, need) {
       const query = terms.map((term) => `"${term}"`).join(need === 'all' ? ' AND ' : ' OR ')
       return sql`select rowid as passage, -bm25(search) as score from search where search match ${query}`

@@ -140,6 +140,15 @@ export function modelSuite(newDatabase: NewDatabase): void {
       await post(app, [await ask(), user('Bye')])
       await ask()
     })
+
+    it('goes on after a message is forgotten, without the reasoning that had read it', async () => {
+      const { app, ask } = await product()
+      await post(app, [await ask(), user('Thanks')])
+      await app.delete('/channels/a/entries/3')
+      expect(JSON.stringify(await contextOf(app))).not.toContain('Hm.')
+      await post(app, [await ask(), user('Bye')])
+      await ask()
+    })
   })
 
   describe('the utility model', () => {
