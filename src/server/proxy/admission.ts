@@ -13,6 +13,8 @@ export interface Door {
 
 const KEY_IN_PATH = new RegExp(`^${KEY_MOUNT}/([^/]+)`)
 const CREDENTIALS = ['authorization', 'x-api-key', 'api-key', 'x-goog-api-key']
+/** Open WebUI has one key for all its users, and its ids for temporary chats need not differ between them. */
+const USER = 'x-openwebui-user-id'
 
 const isLoopbackHost = (host: string) => isLoopback(host.replace(/:\d+$/, ''))
 
@@ -40,7 +42,7 @@ export async function admit(
     const advice = `Add ${KEY_MOUNT}/KEY to the base URL after its port, or send the header x-threadkeep-key.`
     throw new Refusal(401, 'authentication_error', `A request from elsewhere needs a Threadkeep key. ${advice}`)
   }
-  const caller = [tenant, url.searchParams.get('key'), ...CREDENTIALS.map((name) => headers[name])]
+  const caller = [tenant, url.searchParams.get('key'), ...[...CREDENTIALS, USER].map((name) => headers[name])]
   const scope = createHash('sha256').update(JSON.stringify(caller)).digest('hex').slice(0, 32)
   return { path: url.pathname.slice(keyed.length), scope }
 }

@@ -65,18 +65,21 @@ test('a subagent under the same id has a history of its own', async () => {
   expect(provider.requests[2]?.text).not.toContain('Only read')
 })
 
-test("one caller's pins and cuts never reach another, even under one id and one history", async () => {
-  const { provider, store, ask } = await proxied()
-  const as = (key: string) => ({ authorization: `Bearer ${key}`, 'x-threadkeep-conversation': 'shared' })
-  await ask('openai-chat', LONG, {}, as('first'))
-  const [{ id = '', lastRef = 0 } = {}] = await store.list()
-  await store.addControl(id, { action: 'pin', text: 'The launch is on Friday.', afterRef: lastRef })
+test.each(['authorization', 'x-openwebui-user-id'])(
+  "one %s's pins and cuts never reach another, even under one id and one history",
+  async (header) => {
+    const { provider, store, ask } = await proxied()
+    const as = (key: string) => ({ authorization: 'Bearer all', [header]: key, 'x-threadkeep-conversation': 'shared' })
+    await ask('openai-chat', LONG, {}, as('first'))
+    const [{ id = '', lastRef = 0 } = {}] = await store.list()
+    await store.addControl(id, { action: 'pin', text: 'The launch is on Friday.', afterRef: lastRef })
 
-  expect((await ask('openai-chat', LONG, {}, as('second'))).did).toBe('compacted')
-  await ask('openai-chat', [...LONG, ...NEXT], {}, as('first'))
-  expect(provider.requests.map(({ text }) => text.includes('on Friday'))).toEqual([false, false, true])
-  expect(await store.list()).toHaveLength(2)
-})
+    expect((await ask('openai-chat', LONG, {}, as('second'))).did).toBe('compacted')
+    await ask('openai-chat', [...LONG, ...NEXT], {}, as('first'))
+    expect(provider.requests.map(({ text }) => text.includes('on Friday'))).toEqual([false, false, true])
+    expect(await store.list()).toHaveLength(2)
+  },
+)
 
 test('what it does not cut keeps its bytes, long integers included', async () => {
   const { provider, send, ask } = await proxied()
