@@ -2,8 +2,8 @@ import { existsSync, linkSync, readFileSync, symlinkSync, truncateSync, writeFil
 import { join } from 'node:path'
 import { beforeEach, describe, expect, it } from 'vitest'
 import { ROOT, scratchFolder, threadkeep } from '../../test/support/command.js'
+import { MAX_INPUT_BYTES } from '../formats/parse-text.js'
 import { compact } from '../index.js'
-import { MAX_INPUT_BYTES } from './files.js'
 import { formatReceipt } from './receipt.js'
 
 const example = readFileSync(join(ROOT, 'examples/refund-bug.json'), 'utf8')

@@ -2,9 +2,8 @@ import { createReadStream, fstatSync, statSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { getSystemErrorMap } from 'node:util'
 import { InputError } from '../core/input-error.js'
+import { assertReadable } from '../formats/parse-text.js'
 
-/** Just under the longest string that Node can hold. */
-export const MAX_INPUT_BYTES = 500 * 2 ** 20
 const STDIN = 0
 
 export function explained(action: string, error: unknown): unknown {
@@ -20,18 +19,15 @@ const statInput = (file: string) => (file === '-' ? fstatSync(STDIN, EXACT) : st
 /** The text of a file, or of standard input for `-`. */
 export async function readInput(file: string): Promise<string> {
   const name = file === '-' ? 'standard input' : file
-  const checkSize = (bytes: number) => {
-    if (bytes > MAX_INPUT_BYTES) throw new InputError(`${name} is over the limit of ${MAX_INPUT_BYTES / 2 ** 20} MB.`)
-  }
   try {
     const stats = statInput(file)
-    checkSize(Number(stats.size))
+    assertReadable(Number(stats.size), name)
     if (file !== '-' && stats.isFile()) return decoded(await readFile(file), name)
     const chunks: Buffer[] = []
     let bytes = 0
     for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
       bytes += chunk.length
-      checkSize(bytes)
+      assertReadable(bytes, name)
       chunks.push(chunk)
     }
     return decoded(Buffer.concat(chunks), name)

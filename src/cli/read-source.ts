@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs'
 import { type FormatName, type ParsedText, parseText, readConversation } from '../formats/index.js'
+import { MAX_INPUT_BYTES } from '../formats/parse-text.js'
 import type { Source } from '../formats/source.js'
-import { MAX_INPUT_BYTES, readInput } from './files.js'
+import { readInput } from './files.js'
 
 /** A transcript is mostly bookkeeping. Past this size, holding its text and records at once costs too much memory. */
 const STREAMED_BYTES = 32 * 2 ** 20

@@ -12,36 +12,44 @@ export const TORN_LAST_LINE = 'the last record is cut short or corrupt'
 export function parseJsonLines(text: string): { records: Fields[]; skipped: Skipped[] } {
   const records: Fields[] = []
   const skipped: Skipped[] = []
-  const lines = text.split('\n')
-  const last = lines.findLastIndex((line) => line.trim() !== '')
-  for (let index = 0; index <= last; index++) {
-    const start = index
-    const line = lines[index] ?? ''
-    if (line.trim() === '') continue
-    if (line.trimEnd() === '{') index = endOfPrinted(lines, start)
-    const found = parseRecords(index === start ? line : lines.slice(start, index + 1).join('\n'))
-    for (const record of found ?? []) records.push(record)
-    if (!found)
-      skipped.push({
-        line: start + 1,
-        reason: index >= last ? TORN_LAST_LINE : 'not a JSON object',
-      })
+  const last = text.trimEnd().length
+  for (let start = 0, line = 1; start < last; line++) {
+    let end = endOfLine(text, start)
+    const first = text.slice(start, end).trim()
+    if (first === '{') end = endOfPrinted(text, end)
+    const record = first === '{' ? text.slice(start, end).trim() : first
+    const found = record === '' ? [] : parseRecords(record)
+    for (const each of found ?? []) records.push(each)
+    if (!found) skipped.push({ line, reason: end >= last ? TORN_LAST_LINE : 'not a JSON object' })
+    if (first === '{') line += lineAt(text.slice(start, end), end) - 1
+    start = end + 1
   }
   return { records, skipped }
 }
 
+function endOfLine(text: string, start: number): number {
+  const newline = text.indexOf('\n', start)
+  return newline < 0 ? text.length : newline
+}
+
+/** The number of the line that a position is on, counted from 1. */
+export function lineAt(text: string, position: number): number {
+  let line = 1
+  for (let at = text.indexOf('\n'); at >= 0 && at < position; at = text.indexOf('\n', at + 1)) line++
+  return line
+}
+
 /** Only a printed record's own braces start a line. An opening one means that this record was cut short. */
-function endOfPrinted(lines: readonly string[], start: number): number {
-  for (let index = start + 1; index < lines.length; index++) {
-    if (lines[index]?.startsWith('}')) return index
-    if (lines[index]?.startsWith('{')) return index - 1
-  }
-  return lines.length - 1
+function endOfPrinted(text: string, from: number): number {
+  const at = from + text.slice(from).search(/\n[{}]|$/)
+  return text[at + 1] === '}' ? endOfLine(text, at + 1) : at
 }
 
 function parseRecords(text: string): Fields[] | undefined {
+  // An exception costs microseconds, which a file of a million other lines would make seconds.
+  if (!text.startsWith('{') || !text.endsWith('}')) return undefined
   const value = parseJson(text)
-  if (value !== undefined) return isFields(value) ? [value] : undefined
+  if (isFields(value)) return [value]
   // A host that resumes after a crash can append to a line that lacks its newline.
   const glued = splitObjects(text).map(parseJson)
   return glued.length > 1 && glued.every(isFields) ? glued : undefined

@@ -1,11 +1,21 @@
 import { InputError } from '../core/input-error.js'
 import type { Fields } from './json.js'
-import { parseJsonLines, type Skipped } from './json-lines.js'
+import { lineAt, parseJsonLines, type Skipped } from './json-lines.js'
 
 export interface ParsedText {
   value: unknown
   layout: 'json' | 'lines'
   skipped: Skipped[]
+}
+
+/** Just under the longest string that Node can hold. */
+export const MAX_INPUT_BYTES = 500 * 2 ** 20
+/** What its byte order mark becomes when it is read as UTF-8. */
+const UTF_16_MARK = '\uFFFD\uFFFD'
+
+/** To be called before the bytes are made into one text. */
+export function assertReadable(bytes: number, name = 'It'): void {
+  if (bytes > MAX_INPUT_BYTES) throw new InputError(`${name} is over the limit of ${MAX_INPUT_BYTES / 2 ** 20} MB.`)
 }
 
 /** Parses JSON or JSON Lines. A bad line is skipped and reported; a broken document is an `InputError`. */
@@ -18,7 +28,7 @@ export function parseText(input: string): ParsedText {
   } catch (error) {
     const { records, skipped } = /^\s*\[/.test(text) ? { records: [], skipped: [] } : parseJsonLines(text)
     if (isOneDocument(text, records, skipped))
-      throw new InputError(`The input is not valid JSON: ${cause(error, text)}.`)
+      throw new InputError(`The input is not valid JSON: ${whyNotJson(error, text)}.`)
     return { value: records, layout: 'lines', skipped }
   }
 }
@@ -35,7 +45,8 @@ function isOneDocument(text: string, records: readonly Fields[], skipped: readon
 }
 
 /** The engine's message without the input that it quotes, which may be long or secret. */
-function cause(error: unknown, text: string): string {
+export function whyNotJson(error: unknown, text: string): string {
+  if (text.startsWith(UTF_16_MARK)) return 'it is in UTF-16, and must be saved as UTF-8'
   const message = error instanceof Error ? error.message : ''
   const position = Number(/at position (\d+)/.exec(message)?.[1] ?? Number.NaN)
   if (message.includes('end of JSON input') || position >= text.trimEnd().length)
@@ -44,5 +55,3 @@ function cause(error: unknown, text: string): string {
   const printable = what.replace(/^./, (first) => first.toLowerCase()).replace(/[^ -~]/g, '?')
   return Number.isNaN(position) ? printable : `${printable} on line ${lineAt(text, position)}`
 }
-
-const lineAt = (text: string, position: number): number => text.slice(0, position).split('\n').length

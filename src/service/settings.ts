@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { InputError } from '../core/input-error.js'
-import { type Fields, isFields, parseJson } from '../formats/json.js'
+import { type Fields, isFields } from '../formats/json.js'
+import { whyNotJson } from '../formats/parse-text.js'
 import { dataFolder, PRIVATE_FILE, privateFolder } from './home.js'
 import { HOST_SETTINGS, type HostSettings } from './host-settings.js'
 import { NOW_SETTINGS, type NowSettings } from './now-settings.js'
@@ -49,12 +50,17 @@ function check(name: string, value: unknown, where = ''): void {
 function readFields(file: string): Fields {
   let text = '{}'
   try {
-    text = readFileSync(file, 'utf8').trim()
+    text = readFileSync(file, 'utf8').trim() || text
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if (code !== 'ENOENT') throw new InputError(`Cannot read ${file} (${code}).`)
   }
-  const value = parseJson(text)
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch (error) {
+    throw new InputError(`${file} is not valid JSON: ${whyNotJson(error, text)}. Correct it or delete it.`)
+  }
   if (!isFields(value)) throw new InputError(`${file} is not a JSON object. Correct it or delete it.`)
   return value
 }

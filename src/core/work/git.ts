@@ -89,11 +89,18 @@ function commitsIn({ commands }: Step, output: string, succeeded: boolean): Repo
 
 const isOurs = ({ work, folder }: Run) => work.folder === '' || isInside(folder, work.folder)
 
+/** The folder that a pattern's first wildcard is in. */
+function beforeGlob(path: string): string {
+  const star = path.indexOf('*')
+  return star < 0 ? path : path.slice(0, Math.max(0, path.lastIndexOf('/', star)))
+}
+
 function filesUnder({ work, folder }: Run, paths: string[]): ChangedFile[] {
   // Without a known folder, git's relative paths can only be matched by their ends.
   const matches = (file: string, path: string) =>
     folder === '' ? path === '' || `/${file}/`.includes(`/${path}/`) : isInside(file, path)
-  const resolved = paths.map((path) => resolvePath(path.replace(/\/?[^/]*\*.*$/, ''), folder))
+  if (paths.length === 0) return []
+  const resolved = paths.map((path) => resolvePath(beforeGlob(path), folder))
   return [...work.files.values()].filter(
     (file) => !isSettled(file) && !file.path.includes('/.git/') && resolved.some((each) => matches(file.path, each)),
   )

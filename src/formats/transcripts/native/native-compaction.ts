@@ -1,4 +1,4 @@
-import type { Fields } from '../../json.js'
+import { type Fields, string } from '../../json.js'
 
 /** A compaction that a host made, as its transcript records it. */
 export interface NativeCompaction {
@@ -22,7 +22,8 @@ export type FindCompactions = (records: readonly Fields[]) => NativeCompaction[]
 export const number = (value: unknown): number | undefined =>
   typeof value === 'number' && value > 0 ? value : undefined
 
-export const timeOf = (record: Fields | undefined): number | undefined => number(Date.parse(String(record?.timestamp)))
+export const timeOf = (record: Fields | undefined): number | undefined =>
+  number(Date.parse(string(record?.timestamp) ?? ''))
 
 /** A longer gap is the user's absence, or a machine that slept. */
 const LONGEST_WAIT_MS = 15 * 60_000
