@@ -55,8 +55,10 @@ export async function applyRetention(
 
 export async function forgetConversation(store: Store, id: string, home = dataFolder()): Promise<void> {
   if (!(await store.isForgotten(id))) await requireConversation(store, id)
-  await store.forget(id)
-  await cleanUp(store, `The conversation "${id}"`, [id], home)
+  // Forks go first, so that an interrupted run still finds the rest.
+  const ids = [id, ...(await store.forksOf(id))].reverse()
+  for (const each of ids) await store.forget(each)
+  await cleanUp(store, `The conversation "${id}"`, ids, home)
 }
 
 /** Returns the references that went. */

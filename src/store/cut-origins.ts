@@ -14,8 +14,8 @@ export interface Origin {
 
 export interface OriginStore {
   setOrigin(id: string, origin: Origin): Promise<void>
-  /** The origin of the conversation that has a record with this key, on any branch, if only one has. */
-  soleOrigin(key: string): Promise<Origin | undefined>
+  /** The conversation that has a record with this key, on any branch, if no other has but its relatives. */
+  soleHolder(key: string): Promise<(Origin & { id: string }) | undefined>
   /** Its forks, and theirs. */
   forksOf(id: string): Promise<string[]>
 }
@@ -37,18 +37,17 @@ export async function relativesOf(db: Queries, id: string): Promise<string[]> {
   }
 }
 
-/** This record in a keeper's other conversations. Its key stands for the caller, the name and all that was said before. */
-export const copiesOf = (db: Queries, record: number) =>
-  db
-    .selectFrom('records as own')
-    .innerJoin('origins as owns', 'owns.conversation', 'own.conversation')
-    .innerJoin('records as copy', 'copy.key_digest', 'own.key_digest')
-    .innerJoin('origins', 'origins.conversation', 'copy.conversation')
-    .select(['copy.conversation', 'copy.id', 'copy.position', 'copy.body'])
-    .where('own.id', '=', record)
-    .whereRef('copy.conversation', '!=', 'own.conversation')
-    .orderBy('copy.conversation')
+/** This record in the conversation's relatives, on any branch. */
+export async function copiesOf(db: Queries, id: string, record: number) {
+  const relatives = await relativesOf(db, id)
+  if (relatives.length === 0) return []
+  return db
+    .selectFrom('records')
+    .select(['conversation', 'id', 'position', 'live', 'body'])
+    .where('conversation', 'in', relatives)
+    .where('key_digest', '=', db.selectFrom('records').select('key_digest').where('id', '=', record))
     .execute()
+}
 
 export function origins({ db }: Engine): OriginStore {
   return {
@@ -59,16 +58,19 @@ export function origins({ db }: Engine): OriginStore {
         .onConflict((conflict) => conflict.doNothing())
         .execute()
     },
-    async soleOrigin(key) {
-      const [row, other] = await db
+    async soleHolder(key) {
+      const holders = db
         .selectFrom('records')
         .innerJoin('origins', 'origins.conversation', 'records.conversation')
-        .select(['origins.conversation', 'opening', 'drifts'])
+        .select(['origins.conversation as id', 'opening', 'drifts'])
         .distinct()
         .where('key_digest', '=', digestOf(key))
-        .limit(2)
-        .execute()
-      return row && !other ? { opening: row.opening, drifts: row.drifts === 1 } : undefined
+      const [first, second] = await holders.limit(2).execute()
+      if (!first || !second) return first && { ...first, drifts: first.drifts === 1 }
+      const family = [first.id, ...(await relativesOf(db, first.id))]
+      if (await holders.where('origins.conversation', 'not in', family).limit(1).executeTakeFirst()) return undefined
+      const eldest = await holders.orderBy('opening').limit(1).executeTakeFirst()
+      return eldest && { ...eldest, drifts: eldest.drifts === 1 }
     },
     forksOf: (id) => forksOf(db, id),
   }

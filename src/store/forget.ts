@@ -1,7 +1,8 @@
 import { InputError } from '../core/input-error.js'
 import type { Draft } from '../formats/draft.js'
 import { blankRecord, forgottenDigest } from './blank.js'
-import { changing, selectConversation, updateConversation } from './conversations.js'
+import { changing, selectConversation, transact, updateConversation } from './conversations.js'
+import { copiesOf, relativesOf } from './cut-origins.js'
 import { digestOf } from './digest.js'
 import type { Engine } from './engines/engine.js'
 import { eraseControls } from './forget-controls.js'
@@ -32,20 +33,45 @@ export function forgetEntry(engine: Engine, id: string, ref: number): Promise<Er
   return changing(engine, id, async (trx, row) => {
     const found = await locate(trx, id, ref)
     if (!found) throw new InputError(`The conversation "${id}" has no reference ${ref}.`)
-    const gone = found.record.entries.filter((entry) => entry.ref === ref || found.record.message !== undefined)
-    await blankStored(engine, trx, row, found, gone)
-    await blankCopies(engine, trx, row, gone)
-    const refs = gone.flatMap((entry) => entry.ref ?? [])
-    const isQuote = quoting(gone.map(entryText))
-    if (isQuote(optionalText(row.title))) await updateConversation(trx, id).set({ title: null }).execute()
-    // A reader's cursor may hold text that it has read.
-    await updateConversation(trx, id).set({ cursor: null }).execute()
-    return { refs, ...(await eraseControls(trx, row, isQuote, refs)) }
+    const erased = await eraseEntries(engine, trx, row, found, ref)
+    for (const { conversation, live, body, ...place } of await copiesOf(trx, id, found.id)) {
+      const copy = { ...place, record: fromJson<LogRecord>(body) }
+      const erase = (held: Queries, other: ConversationRow) => eraseEntries(engine, held, other, copy, ref, live === 1)
+      erased.conversations.push(...(await changing({ ...engine, db: trx }, conversation, erase)).conversations)
+    }
+    return { ...erased, conversations: [...new Set(erased.conversations)] }
   })
 }
 
+async function eraseEntries(
+  engine: Engine,
+  trx: Queries,
+  row: ConversationRow,
+  found: { id: number; position: number; record: LogRecord },
+  ref: number,
+  isLive = true,
+): Promise<Erased & { refs: number[] }> {
+  const { id } = row
+  const gone = found.record.entries.filter((entry) => entry.ref === ref || found.record.message !== undefined)
+  await blankStored(engine, trx, row, found, gone)
+  await blankCopies(engine, trx, row, gone)
+  const refs = isLive ? gone.flatMap((entry) => entry.ref ?? []) : []
+  const isQuote = quoting(gone.map(entryText))
+  if (isQuote(optionalText(row.title))) await updateConversation(trx, id).set({ title: null }).execute()
+  // A reader's cursor may hold text that it has read.
+  await updateConversation(trx, id).set({ cursor: null }).execute()
+  return { refs, ...(await eraseControls(trx, row, isQuote, refs)) }
+}
+
 export const forgetControl = (engine: Engine, id: string, text: string): Promise<Erased> =>
-  changing(engine, id, (trx, row) => eraseControls(trx, row, copying([text])))
+  transact(engine, async (db) => {
+    const conversations: string[] = []
+    for (const each of [id, ...(await relativesOf(db, id))]) {
+      const erased = await changing({ ...engine, db }, each, (trx, row) => eraseControls(trx, row, copying([text])))
+      conversations.push(...erased.conversations)
+    }
+    return { conversations }
+  })
 
 /** The record's digest stays, so that its transcript still compares equal. */
 async function blankStored(

@@ -72,6 +72,15 @@ it('lets no pin pass between people who press the same buttons, in any order', a
   await fc.assert(property, { numRuns: 20, seed: 7 })
 })
 
+it('gives no pin to a history that was never stored, though it begins with the same turns', async () => {
+  const { store, send } = await keeping()
+  const stored = (turns: number) => [...examples(turns), user(`Case ${turns}?`)]
+  await pin(store, (await send(stored(0))).id, 'The account is 4417.')
+  for (const turns of [1, 2, 3, 4, 5, 6, 7, 8]) await send(stored(turns))
+  const { id } = await send([...examples(2), user('I am Bo.'), say('Hello.'), user('Where is it?')])
+  expect(await store.controls(id)).toEqual([])
+})
+
 it('keeps a pin through a regeneration and an edit, beside others who open alike', async () => {
   const { store, send } = await keeping()
   for (const name of ['Bo', 'Cy']) await send([...GREETING, user(`I am ${name}.`)])

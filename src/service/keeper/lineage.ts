@@ -1,5 +1,6 @@
 import { GRAMMARS } from '../../formats/dialects/index.js'
 import { type Fields, fields, parseJson } from '../../formats/json.js'
+import type { Origin } from '../../store/cut-origins.js'
 import type { SharedPrefix } from '../../store/cuts.js'
 import type { Store } from '../../store/store.js'
 import { MOST_UNSETTLED, type Path } from './cuts.js'
@@ -21,12 +22,23 @@ export async function lineageOf(store: Store, path: Path): Promise<Lineage | und
   if (path.conversation !== undefined) return { ...found, isOwn: true }
   const previous = previousLength(path)
   const reach = Math.min(found.shared, previous)
-  const origin = reach > 0 ? await store.soleOrigin(path.keys[reach - 1] as string) : undefined
-  if (origin && (reach > origin.opening || (reach === origin.opening && reach === previous)))
-    return { ...found, isOwn: true }
-  if (origin?.drifts && isDrift(found, path)) return { ...found, isOwn: true }
+  const holderOf = (length: number) => (length > 0 ? store.soleHolder(path.keys[length - 1] as string) : undefined)
+  const holder = await holderOf(previous)
+  if (holder && previous >= holder.opening) {
+    // The request before may be on a branch that was left.
+    const own = reach === previous ? found : await store.longestPrefix(path.keys, holder.id)
+    if (own) return { ...own, isOwn: true }
+  }
+  const nearest = reach === previous ? holder : await holderOf(reach)
+  if (nearest && followsLoosely(found, nearest, path)) return { ...found, isOwn: true }
   const vacant = await vacantFor(store, path, [found.shared, reach])
   return vacant ? { ...vacant, isOwn: true } : { ...found, isOwn: false }
+}
+
+/** Whether the path goes on from more than the conversation's opening, though the request before was not stored as it is. */
+function followsLoosely(found: SharedPrefix, { opening, drifts }: Origin, path: Path): boolean {
+  if (isDrift(found, path)) return drifts || found.shared > opening
+  return found.shared === found.length && found.length > opening
 }
 
 /** Whether the path reads as the conversation's next request from a client that rewrites its newest messages. */

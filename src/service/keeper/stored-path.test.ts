@@ -1,9 +1,11 @@
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { describe, expect, it } from 'vitest'
+import { scratchFolder } from '../../../test/support/command.js'
 import { chores } from '../../../test/support/compacting.js'
 import { API_FORMATS, render, say, scripts, user } from '../../../test/support/histories/index.js'
 import { keeping } from '../../../test/support/keeping.js'
 import { DIALECTS } from '../../formats/dialects/index.js'
+import { forgetConversation } from '../manage.js'
 import { pin } from '../steer.js'
 import { appendMessages } from '../stored-append.js'
 import type { StoredHistory } from './index.js'
@@ -62,6 +64,40 @@ it('gives a fork its own conversation, with the cut and the pins but not what wa
   expect(JSON.stringify(messages)).toContain('4417')
   expect(JSON.stringify(await messagesOf(fork.id))).not.toContain('Use tabs')
   expect(JSON.stringify(await messagesOf(id))).toContain('Right.')
+})
+
+describe.each([{}, { conversation: 'ticket' }])('after a fork, given %j, forgetting', (naming) => {
+  async function forked() {
+    const { store, send } = await keeping()
+    const shared = [...TALK, ...chores(6), user('Go on.')]
+    await send(shared.slice(0, -2), naming)
+    const { id } = await send(shared, naming)
+    await pin(store, id, 'The account is 4417.')
+    const left = [...shared, say('One.'), user('Left.')]
+    for (const script of [left, [...shared, say('Two.'), user('Right.')]]) await send(script, naming)
+    const goOn = () => send([...left, say('So.'), user('Further left.')], naming)
+    const fork = await goOn()
+    const stranger = await send([...TALK, user('I am Bo.')])
+    expect(new Set([id, fork.id, stranger.id]).size).toBe(3)
+    expect(JSON.stringify(fork.messages)).toMatch(/(?=.*4417).*Use tabs/)
+    return { store, ids: [id, fork.id] as const, stranger: stranger.id, goOn }
+  }
+
+  it.each([0, 1] as const)('an entry or a pin in one (%i) reaches the other, and no look-alike', async (which) => {
+    const { store, ids, stranger, goOn } = await forked()
+    expect((await store.forgetEntry(ids[which], 3)).conversations.sort()).toEqual([...ids].sort())
+    await store.forgetControl(ids[which], 'The account is 4417.')
+    const held = await Promise.all(ids.flatMap((id) => [store.read(id), store.controls(id), store.compactionInUse(id)]))
+    expect(JSON.stringify([held, (await goOn()).messages])).not.toMatch(/4417|Use tabs/)
+    const found = await store.search('tabs', { offset: 0, limit: 9 })
+    expect(found.map(({ conversationId }) => conversationId)).toEqual([stranger])
+  })
+
+  it('a conversation takes its forks', async () => {
+    const { store, ids, stranger } = await forked()
+    await forgetConversation(store, ids[0], scratchFolder())
+    expect((await store.list()).map(({ id }) => id)).toEqual([stranger])
+  })
 })
 
 it('takes no name that is in use, by the app or by another scope', async () => {
