@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest'
+import { foldLog } from '../../src/core/ledger/fold.js'
 import { briefingTitle } from '../../src/core/text/briefing-lines.js'
+import { readConversation } from '../../src/formats/index.js'
 import { compact } from '../../src/index.js'
 import { chores } from '../support/compacting.js'
 import { render, say, user } from '../support/histories/index.js'
@@ -20,4 +22,14 @@ it('reads back every one of 600 pins with the same reference', () => {
 
 it('reads back a briefing that was cut inside a character', () => {
   expect(afterBriefing('[2] Pin: > Party \ud83c\n[3] Folder: /a\ud83c').status).toBe('compacted')
+})
+
+it('finds the one rule of 30,000 that is lifted, among as many sentences that speak of a change', () => {
+  const names = Array.from({ length: 30_000 }, (_, index) => `part${index}`)
+  const policy = names.map((name) => `Never edit ${name}. You can use x${name} now.`).join(' ')
+  const { entries } = readConversation(
+    render([user(policy), say('Noted.'), user('You can edit part7 now.')], 'anthropic'),
+  )
+  const ended = foldLog(entries).rules.all.filter(({ state }) => state !== 'active')
+  expect(ended.map(({ passage }) => passage.text)).toEqual(['Never edit part7.'])
 })

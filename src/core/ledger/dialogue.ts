@@ -109,7 +109,8 @@ export class Dialogue {
   /** Takes in what the human has just said, after `settle`. */
   hear(statement: Statement, reply: Remark | undefined): void {
     this.answerApproval(statement, reply)
-    for (const request of this.open.length > 0 ? cancelledBy(statement, this.open) : []) request.cancelled = true
+    const cancelled = this.open.length > 0 ? cancelledBy(statement, this.open) : []
+    for (const request of cancelled) request.cancelled = true
     // The work goes on where the human says so, or answers what the agent had to know before it could begin.
     const clarifies =
       statement.question !== undefined &&
@@ -120,7 +121,11 @@ export class Dialogue {
         ? this.lastAnswered.filter((request) => !asksOnly(request) && !saysGoOn(request)).slice(-3)
         : []
     this.add(statement)
-    this.open = [...new Set([...resumed, ...this.open, statement])].filter(({ cancelled }) => !cancelled)
+    // In a chat between people thousands may be open, and copying them is far cheaper than sifting them.
+    this.open =
+      resumed.length + cancelled.length === 0
+        ? this.open.concat(statement)
+        : [...new Set([...resumed, ...this.open, statement])].filter((request) => !request.cancelled)
   }
 
   private answerApproval(statement: Statement, reply: Remark | undefined): void {

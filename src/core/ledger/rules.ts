@@ -12,6 +12,7 @@ import {
 } from '../speech/lifts.js'
 import type { Passage } from '../speech/passages.js'
 import { cancelsWork } from '../speech/replies.js'
+import { contentWords } from '../text/words.js'
 import type { Statement } from './moment.js'
 
 export interface Said {
@@ -48,17 +49,21 @@ export class Rules {
   /** The rules that the last statement ended. */
   private lastEnded: Rule[] = []
   private readonly active = new Map<string, Rule>()
-  private readonly words = new Map<Rule, Comparable>()
+  /** The first `indexed` rules, under each word of their topic. */
+  private readonly byWord = new Map<string, Comparable[]>()
+  private indexed = 0
 
   add(statement: Statement): void {
     const typed = statement.passages.filter(({ pasted }) => !pasted)
     const inDocument = typed.length > DOCUMENT_SENTENCES
     const endedJustBefore = this.lastEnded
     this.lastEnded = []
+    const earlier = this.all.length
     let listedRules = 0
     for (const passage of typed) {
       if (this.takeBack({ passage, statement }, endedJustBefore)) continue
-      const active = this.active.size > 0 && speaksOfChange(passage.text) ? this.activeBefore(statement) : []
+      const active =
+        this.active.size > 0 && speaksOfChange(passage.text) ? this.related({ passage, statement }, earlier) : []
       const ending =
         active.length > 0 && mayEndRule(passage.text) ? this.end({ passage, statement }, active) : undefined
       if (!ending && active.length > 0 && mayAmend(passage.text, active)) this.amendments.add(passage)
@@ -142,8 +147,13 @@ export class Rules {
     return restored.length > 0
   }
 
-  private activeBefore(statement: Statement): Comparable[] {
-    return [...this.active.values()].filter((rule) => rule.statement !== statement).map((rule) => this.wordsOf(rule))
+  /** Those of the first `count` rules that are in force, come from another statement, and share a word with a sentence. */
+  private related({ passage, statement }: Said, count: number): Comparable[] {
+    for (; this.indexed < count; this.indexed++) this.index(this.all[this.indexed] as Rule)
+    const sharing = new Set([...contentWords(passage.text)].flatMap((word) => this.byWord.get(word) ?? []))
+    return [...sharing].filter(
+      ({ rule, text }) => rule.statement !== statement && this.active.get(text.toLowerCase()) === rule,
+    )
   }
 
   private end(said: Said, active: Comparable[]): Ending | undefined {
@@ -157,9 +167,12 @@ export class Rules {
     return ended[0]?.[1]
   }
 
-  private wordsOf(rule: Rule) {
-    const words = this.words.get(rule) ?? { ...ruleWords(rule.passage.text), rule }
-    this.words.set(rule, words)
-    return words
+  private index(rule: Rule): void {
+    const comparable = { ...ruleWords(rule.passage.text), rule }
+    for (const word of comparable.topic) {
+      const sharing = this.byWord.get(word) ?? []
+      sharing.push(comparable)
+      this.byWord.set(word, sharing)
+    }
   }
 }

@@ -1,10 +1,9 @@
 import type { HumanEntry } from '../conversation/entry.js'
-import { InputError } from '../input-error.js'
 import { redact } from '../secrets/redact.js'
 import { PLACEHOLDER } from '../secrets/span.js'
+import { assertJudgeable } from '../speech/limit.js'
 import { passagesOf } from '../speech/passages.js'
 import { consentIn, pointedAt } from '../speech/replies.js'
-import { figure } from '../text/clip.js'
 import { excerpt } from '../text/excerpt.js'
 import type { Remark, Statement } from './moment.js'
 
@@ -15,9 +14,6 @@ const PINS =
   /\b(?:(?:don'?t|do not|never) (?:compress|compact|summari[sz]e) (?:this|that|the following)|pin (?:this|that))\s?(?:[:.,!]|$)|\b(?:keep|remember|preserve) (?:this|that|the following) (?:\w+ )?(?:verbatim|word for word)/i
 /** A message no longer than this has nothing in it to pin, and points at the reply before it. */
 const BARE_PIN = 48
-
-/** More than a million tokens. Each sentence is judged, so far more would take minutes. */
-const MAX_MESSAGE_LENGTH = 5_000_000
 
 export interface Pin {
   text: string
@@ -40,11 +36,7 @@ const givesSecret = (text: string, question = '') =>
 
 /** `reply` is the agent's reply just before the entry, if there is one. */
 export function statementOf(entry: HumanEntry, ref: number, reply?: Remark): Statement {
-  if (entry.text.length > MAX_MESSAGE_LENGTH) {
-    throw new InputError(
-      `The user's message at entry ${ref} is over the limit of ${figure(MAX_MESSAGE_LENGTH)} characters.`,
-    )
-  }
+  assertJudgeable(entry.text, `The user's message at entry ${ref}`)
   const pointed = reply && pointedAt(entry.text, reply.text)
   const question = entry.question === undefined ? pointed?.text : excerpt(entry.question, 600)
   return {
