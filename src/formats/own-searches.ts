@@ -1,4 +1,5 @@
 import type { Draft } from './draft.js'
+import { string } from './json.js'
 
 /** The first line of what the `search` tool finds. */
 export const SEARCH_MARK = 'Threadkeep found:'
@@ -15,5 +16,5 @@ export function isOwnSearch(entry: Draft): boolean {
   if (entry.kind !== 'call') return false
   const { name, input } = entry
   if (name === 'search') return Object.keys(input).every((key) => key === 'query' || key === 'cursor')
-  return SEARCH_TOOL.test(name) || (name === 'exec' && SEARCH_SCRIPT.test(String(input.input).slice(0, 1000)))
+  return SEARCH_TOOL.test(name) || (name === 'exec' && SEARCH_SCRIPT.test((string(input.input) ?? '').slice(0, 1000)))
 }

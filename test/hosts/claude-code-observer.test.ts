@@ -51,12 +51,14 @@ describe("the observer on Claude Code's own model", () => {
     expect(next).not.toContain('The moon did it.')
   })
 
-  test('holds up neither a compaction nor the exit', async () => {
+  test('holds up no turn, compaction or exit', async () => {
     const { box, session, asked } = await converse(() => new Promise(() => {}))
     await expect.poll(asked).toHaveLength(1)
-    await session.say('/compact')
-    await session.notice(/^compacted/)
+    for (const words of ['Carry on.', 'And on.', '/compact', 'Go on.']) await session.say(words)
+    expect(session.compactions()).toHaveLength(1)
     await session.host.finish()
+    // Had they waited, the request would have timed out and been made again.
+    expect(asked()).toHaveLength(1)
     await expect.poll(box.processes).toEqual([])
   })
 
@@ -69,9 +71,12 @@ describe("the observer on Claude Code's own model", () => {
   })
 
   test('is silent when switched off', async () => {
-    const { session, asked } = await converse(() => ({ text: '{"edits":[]}' }), false)
-    await session.say('/compact')
-    await session.host.finish()
+    const { box, session, asked } = await converse(() => ({ text: '{"edits":[]}' }), false)
+    // The timer that takes this request is the one that starts the observer.
+    const from = session.host.events.length
+    await box.threadkeep('now', '--force')
+    await session.compacted(from)
+    await session.say('Carry on.')
     expect(asked()).toEqual([])
   })
 })

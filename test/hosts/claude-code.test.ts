@@ -8,6 +8,12 @@ import { bash, RULE, setUp, timesIn } from './claude-code/set-up.js'
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 describe('the plugin in the real Claude Code', () => {
+  test("passes the host's own check of a module, which is stricter than the compiler", async () => {
+    const { box } = await setUp()
+    const { status, stdout } = await box.startHost(['plugin', 'validate', join(box.home, PLUGIN)]).finish()
+    expect(status, stdout).toBe(0)
+  })
+
   test('keeps a rule, a job and the originals through five compactions and a resume', async () => {
     const { box, provider, start, sent, lastResult } = await setUp()
     const session = start()
@@ -76,7 +82,7 @@ describe('the plugin in the real Claude Code', () => {
     await session.say('Read the logs.')
     const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: PIXEL } }
     await session.say([{ type: 'text', text: 'What is wrong with this page?' }, image])
-    expect(session.compactions()).toHaveLength(1)
+    expect(timesIn(sent(), '# Threadkeep briefing')).toBe(1)
     expect(timesIn(sent(), 'What is wrong with this page?')).toBe(1)
     expect(JSON.stringify(provider.requests.at(-1)?.messages)).toContain('"type":"image"')
   })
@@ -98,7 +104,7 @@ describe('the plugin in the real Claude Code', () => {
     await session.host.waitFor((event) => event.command_uuid === uuid)
     box.write(join(box.project, 'queued'), '')
     await turn
-    expect(session.compactions()).toHaveLength(1)
+    expect(timesIn(sent(), '# Threadkeep briefing')).toBe(1)
     expect([queued, '<status>completed</status>'].map((part) => timesIn(sent(), part))).toEqual([1, 1])
   })
 

@@ -35,9 +35,14 @@ async function answer(event: Fields, ref: SessionRef): Promise<HookOutput> {
     // After /compact the host echoes this into the new context, where quotes would stand twice, and go stale.
     return event.trigger === 'manual' ? STEERING : withWorker((ask) => ask('steer', ref))
   }
-  if (name === 'SessionStart')
-    return onCompacted(ref, { summary: take(conversationId(ref), 'summary') ?? '', limit: CONTEXT_LIMIT })
-  return undefined
+  return name === 'SessionStart' ? repair(ref) : undefined
+}
+
+async function repair(ref: SessionRef): Promise<HookOutput> {
+  const summary = take(conversationId(ref), 'summary') ?? ''
+  const output = fields(await onCompacted(ref, { summary, limit: CONTEXT_LIMIT }))
+  const why = 'Its function hooks did not load, so it could not compact by itself: see "threadkeep doctor".'
+  return output.systemMessage ? { ...output, systemMessage: `${output.systemMessage} ${why}` } : undefined
 }
 
 /** A job's notice comes as a prompt too. */

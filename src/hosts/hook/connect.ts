@@ -2,7 +2,7 @@
 // that lives as long as the host, and the later ones find it by a socket that is named after the host's process.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { rmSync } from 'node:fs'
+import { rmSync, writeSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { connect, type Socket } from 'node:net'
 import { dirname, join } from 'node:path'
@@ -19,7 +19,7 @@ export async function connectToWorker(): Promise<{ ask: Ask; close(): void }> {
   // A socket's path may have only about 100 bytes, so it is given from its folder, which is the user's alone.
   process.chdir(privateFolder(join(home, 'run')))
   // Where a shell stands between, the worker ends with that, and serves this one hook.
-  const host = String(process.ppid)
+  const host = String(hostProcess())
   const address = process.platform === 'win32' ? `\\\\.\\pipe\\threadkeep-${shortHash(home)}-${host}` : `./${host}.sock`
   const socket = (await attempt(address)) ?? (await start(address, host))
   const link = new WorkerLink((line) => socket.write(line))
@@ -29,6 +29,20 @@ export async function connectToWorker(): Promise<{ ask: Ask; close(): void }> {
     .on('error', ({ message }) => link.end(message))
     .on('close', () => link.end('it closed the connection'))
   return { ask: link.ask, close: () => socket.destroy() }
+}
+
+/**
+ * A hook whose host has just died is adopted by a process that never ends. Its output then has no reader, and the
+ * worker is to end with the hook itself.
+ */
+function hostProcess(): number {
+  const parent = process.ppid
+  try {
+    writeSync(1, '\n')
+    return parent
+  } catch {
+    return process.pid
+  }
 }
 
 async function attempt(address: string): Promise<Socket | undefined> {

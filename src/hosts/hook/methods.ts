@@ -1,6 +1,7 @@
 import { callTool, type ToolResult } from '../../mcp/call-tool.js'
 import { HostService } from '../../service/host/host-service.js'
 import { reasonOf } from '../../service/host/notices.js'
+import type { Moment } from '../../service/host/requests.js'
 import type { SessionRef } from '../../service/host/session-ref.js'
 
 /** All that a plugin can ask, whether of a worker or in its own process. */
@@ -19,9 +20,9 @@ export function workerMethods() {
     repair: service.repair.bind(service),
     observerRequest: service.observerRequest.bind(service),
     observerReply: service.observerReply.bind(service),
-    tool: (ref: SessionRef, name: string, args: unknown): Promise<ToolResult> =>
+    tool: (ref: SessionRef, name: string, args: unknown, moment?: Moment): Promise<ToolResult> =>
       service
-        .withConversation(ref, (store, id) => callTool(store, id, name, args))
+        .withConversation(ref, (store, id) => callTool(store, id, name, args), moment)
         .catch((error) => ({ text: reasonOf(error), isError: true })),
   }
   return { methods, close: () => service.close() }

@@ -77,8 +77,12 @@ export class HostService {
   }
 
   /** Runs any other use case on the session's conversation, brought up to date. This one may reject. */
-  withConversation<Result>(ref: SessionRef, action: (store: Store, id: string) => Promise<Result>): Promise<Result> {
-    return this.#inTurn(ref, async (session) => action(session.store, await session.currentId()))
+  withConversation<Result>(
+    ref: SessionRef,
+    action: (store: Store, id: string) => Promise<Result>,
+    moment?: Moment,
+  ): Promise<Result> {
+    return this.#inTurn(ref, async (session) => action(session.store, await session.currentId(moment)))
   }
 
   compact(ref: SessionRef, request?: CompactRequest): Promise<CompactReply> {

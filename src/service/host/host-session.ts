@@ -69,7 +69,7 @@ export class HostSession {
 
   /** The conversation's id, once all that the transcript holds is stored. */
   async currentId(moment: Moment = {}): Promise<string> {
-    return (await this.#followed.require(moment)).info.id
+    return ((await this.#stored(moment)) ?? (await this.#followed.require({}))).info.id
   }
 
   async compact(request: CompactRequest = {}): Promise<CompactReply> {

@@ -30,17 +30,26 @@ export async function writeSnapshot(snapshot: Snapshot, home?: string): Promise<
   return file
 }
 
-function isSnapshot(value: unknown): value is Snapshot {
-  const hasTexts = (item: unknown, ...names: string[]) => names.every((name) => typeof fields(item)[name] === 'string')
-  const isListOf = (list: unknown, ...names: string[]) =>
-    Array.isArray(list) && list.every((item) => hasTexts(item, ...names))
+/** Whether it has these texts, and every other field of it can be printed as it is. */
+function isFlat(item: unknown, ...texts: string[]): boolean {
   return (
-    isFields(value) &&
-    value.version === SNAPSHOT_VERSION &&
-    hasTexts(value, 'session', 'created_at', 'next_action') &&
-    (value.latest_turn === null || hasTexts(value.latest_turn, 'request')) &&
-    [value.active_decisions, value.pending_approvals].every((list) => isListOf(list, 'text')) &&
-    [value.active_tasks, value.deferred_tasks].every((list) => isListOf(list, 'id', 'status'))
+    isFields(item) &&
+    texts.every((name) => typeof item[name] === 'string') &&
+    Object.entries(item).every(([name, value]) => typeof value === (name === 'ref' ? 'number' : 'string'))
+  )
+}
+
+function isSnapshot(value: unknown): value is Snapshot {
+  const { version, latest_turn, active_decisions, pending_approvals, active_tasks, deferred_tasks, ...rest } =
+    fields(value)
+  const isListOf = (list: unknown, ...texts: string[]) =>
+    Array.isArray(list) && list.every((item) => isFlat(item, ...texts))
+  return (
+    version === SNAPSHOT_VERSION &&
+    isFlat(rest, 'session', 'created_at', 'next_action') &&
+    (latest_turn === null || isFlat(latest_turn, 'request')) &&
+    [active_decisions, pending_approvals].every((list) => isListOf(list, 'text')) &&
+    [active_tasks, deferred_tasks].every((list) => isListOf(list, 'id', 'status'))
   )
 }
 

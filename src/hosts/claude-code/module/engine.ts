@@ -25,13 +25,15 @@ interface TokenCounts {
 type Piece = { stream: 'stdout' | 'stderr'; text: string } | { exit: { code: number | null; signal: string | null } }
 
 export interface Engine {
-  clock: Record<'after' | 'every', (milliseconds: number, action: () => unknown) => unknown>
+  clock: Record<'after' | 'every', (milliseconds: number, action: () => unknown) => unknown> & {
+    sleep(milliseconds: number): Promise<void>
+  }
   command: {
     register(command: { name: string; description: string; argumentHint: string }): Promise<unknown>
     run(command: { command: string }): Promise<unknown>
   }
   env: { set(name: string, value: string | undefined): Promise<void> }
-  model: { complete(request: Fields): Promise<Completion> }
+  model: { stream(request: Fields): AsyncIterable<unknown> & { result: Promise<Completion> } }
   process: {
     hookEnv(): Promise<Record<string, string>>
     open(request: { argv: readonly string[] }): Promise<{ token: unknown }>

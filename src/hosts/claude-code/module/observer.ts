@@ -11,13 +11,16 @@ export async function observe($: Engine): Promise<void> {
 }
 
 async function complete($: Engine, { model, system, prompt, maxOutputTokens }: ObserverRequest): Promise<Answer> {
-  const reply = await $.model.complete({
+  // A headless session would hold its turns until a `$.model.complete` was over. It does not wait for a stream.
+  const stream = $.model.stream({
     model,
     system: [{ text: system, cache: true }],
     prompt,
     maxTokens: maxOutputTokens,
     timeoutMs: LENT_TIMEOUT_MS,
   })
+  for await (const _piece of stream);
+  const reply = await stream.result
   if (!reply.isAnswered) {
     if (reply.reason === 'empty-reply') return { text: '' }
     if (reply.reason === 'aborted') return { error: 'timeout', status: 408 }

@@ -1,12 +1,13 @@
 // The plugin's function hooks. They run inside Claude Code, without Node, and leave all real work to the worker.
 // The host reads this module's source to see what it hooks and calls, so event names and `$` are spelt out.
+// It refuses the whole module if `$` is passed to anything but a function declaration.
 import { jobsAt } from '../events.js'
 import { onCompact, onCompactFailed } from './compaction.js'
 import type { On } from './engine.js'
 import { noteRow } from './rows.js'
 import { heard, inBackground } from './session.js'
 import { onToolCall, registerTools } from './tools.js'
-import { afterTurn, onCompactNow, onPrompt, sync, TICK_MS, tick } from './turns.js'
+import { onCompactNow, onPrompt, onTurnEnd, sync, TICK_MS, tick } from './turns.js'
 
 export function register(on: On): void {
   on('session.start', async ($, e, next) => {
@@ -40,10 +41,7 @@ export function register(on: On): void {
     return next(e)
   })
   on('turn.complete', ($, e, next) => {
-    if (e.agentId !== undefined) return next(e)
-    heard.isMidTurn = false
-    // Or a headless run would end before its last turn was stored.
-    $.session.waitUntil(inBackground($, afterTurn($, e.answer)))
+    if (e.agentId === undefined) onTurnEnd($, e.answer)
     return next(e)
   })
   on('session.end', (_$, e, next) => {

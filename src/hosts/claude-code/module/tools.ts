@@ -2,7 +2,7 @@ import type { Fields } from '../../../formats/json.js'
 import { TOOLS } from '../../../mcp/tools.js'
 import { PLUGIN } from '../events.js'
 import type { Engine } from './engine.js'
-import { sessionOf } from './session.js'
+import { sessionOf, stateOf } from './session.js'
 import { worker } from './worker.js'
 
 const PREFIX = `mcp__${PLUGIN}__`
@@ -21,9 +21,11 @@ export async function registerTools($: Engine): Promise<void> {
 }
 
 export async function onToolCall($: Engine, e: Fields & { tool: string }): Promise<unknown> {
-  const { tool, agentId, tool_use_id: _id, requestMeta: _meta, ...args } = e
+  const { tool, agentId, tool_use_id, requestMeta: _meta, ...args } = e
   if (agentId !== undefined)
     return { deny: "Threadkeep's ledger is the main conversation's, and a subagent cannot use it." }
-  const { text, isError } = await worker($)('tool', await sessionOf($), tool.slice(PREFIX.length), args)
+  // The call's own row has the latest count of tokens, and all that the agent has seen comes before it.
+  const moment = { ...(await stateOf($)), awaited: { mark: `"id":"${tool_use_id}"` } }
+  const { text, isError } = await worker($)('tool', await sessionOf($), tool.slice(PREFIX.length), args, moment)
   return isError ? { deny: text } : { result: text }
 }
