@@ -64,6 +64,10 @@ test.each([
   expect(() => item('threadkeep').add(text)).toThrow(message)
 })
 
+test('settings that are nested too deeply to parse are refused', () => {
+  expect(() => key.add(`{"a":${'['.repeat(2e5)}`)).toThrow('settings.json is nested too deeply.')
+})
+
 test('any other settings survive', () => {
   const settings = fc.dictionary(fc.stringMatching(/^[a-z/]{1,4}$/), fc.jsonValue({ maxDepth: 2 }), { minKeys: 1 })
   const property = fc.property(settings, fc.constantFrom(0, 2, '\t'), (value, indent) => {

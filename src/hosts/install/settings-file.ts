@@ -21,7 +21,12 @@ const blankMark = (text: string) => text.replace(/^\uFEFF/, ' ')
 /** The syntax tree of JSON that may have comments, or undefined where there is no value in it. */
 export function jsonTree(file: string, text: string): Node | undefined {
   const errors: ParseError[] = []
-  const tree = parseTree(blankMark(text), errors, LENIENT)
+  let tree: Node | undefined
+  try {
+    tree = parseTree(blankMark(text), errors, LENIENT)
+  } catch {
+    throw new InputError(`${file} is nested too deeply.`)
+  }
   const [first] = errors
   if (!first) return tree
   const line = text.slice(0, first.offset).split('\n').length
