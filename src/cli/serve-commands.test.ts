@@ -22,6 +22,7 @@ it('starts with no set-up, logs no content, and leaves no deleted text behind', 
   const app = clientOf(`${node.url}/api/v1`, threadkeep(home, ['keys', 'create', 'acme']).stdout.trim())
   await app.post('/channels/a/messages', { messages: longChat() })
   await app.get('/channels/a/search?q=refund')
+  expect((await app.get('/channels/a/ledger')).body.items).toContainEqual(expect.objectContaining({ text: RULE }))
   const events = await app.events()
   expect(threadkeep(home, ['compact', '-c', 'channel/acme/a', '--budget', '900']).status).toBe(0)
   await until(() => expect(events.seen).toContainEqual({ type: 'summary', channel: 'a' }))

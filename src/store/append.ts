@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import { InputError } from '../core/input-error.js'
 import { isNumbered } from '../core/ledger/fold.js'
+import { assertJudgeable } from '../core/speech/limit.js'
 import { blankRecord, forgottenDigest } from './blank.js'
 import { infoOf, locked, updateConversation } from './conversations.js'
 import { digestOf, recordDigest, withoutRef } from './digest.js'
@@ -19,6 +20,9 @@ export function append(
   { keep, ifLength, cursor, format }: AppendOptions = {},
 ): Promise<ConversationInfo | undefined> {
   return locked(engine, id, async (trx, found) => {
+    // Once stored, it would make every later fold of the conversation fail.
+    for (const { entries } of records)
+      for (const entry of entries) if (entry.kind === 'human') assertJudgeable(entry.text)
     if (ifLength !== undefined && found.length !== ifLength) return undefined
     let row = { ...found, format: format ?? found.format, cursor: cursor === undefined ? found.cursor : toJson(cursor) }
     if (keep !== undefined && keep !== row.length) row = await branch(trx, row, keep)

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { HOST_FORMATS } from '../formats/format-name.js'
 import { defined } from '../formats/json.js'
-import { checkId, infoOf, insertConversation, locked, transact } from './conversations.js'
+import { checkId, IS_NO_CHANNEL, infoOf, insertConversation, locked, transact } from './conversations.js'
 import type { Engine } from './engines/engine.js'
 import { updateChannel } from './meter.js'
 import type { CompactionOrigin, ConversationInfo } from './store.js'
@@ -104,7 +104,7 @@ export const selectDue = (db: Queries, { fill, cooledBy, now }: DueQuery) =>
     .where('retry_at', '<=', now)
     .orderBy('fill', 'desc')
 
-function selectPage(db: Queries, { text, tenant, kind, order, after, offset = 0, limit }: ListQuery) {
+export function selectPage(db: Queries, { text, tenant, kind, order, after, offset = 0, limit }: ListQuery) {
   let query = joined(db).limit(limit).offset(offset)
   if (text) {
     const pattern = `%${text.replace(/[!%_]/g, '!$&')}%`
@@ -112,9 +112,10 @@ function selectPage(db: Queries, { text, tenant, kind, order, after, offset = 0,
   }
   if (tenant !== undefined) query = query.where('tenant', '=', tenant)
   if (after !== undefined) query = query.where('name', '>', after)
-  if (kind) query = query.where('format', kind === 'agent' ? 'in' : 'not in', HOST_FORMATS)
-  if (kind === 'app') query = query.where('tenant', 'is', null)
-  if (kind === 'channel' || order !== 'recent') query = query.where('fill', '>=', 0)
+  if (kind) query = query.where(kind === 'channel' ? sql<boolean>`not (${IS_NO_CHANNEL})` : IS_NO_CHANNEL)
+  if (kind === 'agent' || kind === 'app')
+    query = query.where('format', kind === 'agent' ? 'in' : 'not in', HOST_FORMATS)
+  if (order !== 'recent') query = query.where('fill', '>=', 0)
   if (order === 'name') return query.orderBy('tenant').orderBy('name')
   return query.orderBy(order === 'fill' ? 'fill' : 'updated_at', 'desc').orderBy('id')
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import { InputError } from '../core/input-error.js'
 import { type FormatName, isHostFormat } from '../formats/format-name.js'
 import { defined } from '../formats/json.js'
@@ -17,6 +18,9 @@ export function checkId(id: string): string {
 
 /** Only the service creates such ids, so that no other writer's conversation can pass for a tenant's. */
 export const CHANNEL_PREFIX = 'channel/'
+
+/** With literals, so that a partial index can serve it. */
+export const IS_NO_CHANNEL = sql<boolean>`substr(id, 1, ${sql.lit(CHANNEL_PREFIX.length)}) <> ${sql.lit(CHANNEL_PREFIX)}`
 
 export const noSuchConversation = (id: string) => new InputError(`There is no conversation "${id}".`)
 

@@ -45,3 +45,16 @@ it.each(['entry', 'conversation'])('leaves no byte of a forgotten %s in its priv
   expect(holdsIt()).toBe(false)
   expect(files().map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600])
 })
+
+it('takes no write lock while the caller who read last goes on computing', async () => {
+  const file = join(scratchFolder(), 'store.db')
+  const store = await open(file)
+  const other = new DatabaseSync(file, { timeout: 0 })
+  onTestFinished(() => other.close())
+  async function readThenCompute(): Promise<void> {
+    await store.list()
+    for (let step = 0; step < 200; step++)
+      expect(await Promise.resolve().then(() => other.exec('begin immediate; commit'))).toBeUndefined()
+  }
+  await Promise.all([readThenCompute(), store.create({ id: 'a', format: 'pi' })])
+})

@@ -1,5 +1,6 @@
 import type { ColumnDefinitionBuilder, Generated } from 'kysely'
 import { counter, partOf, required } from './columns.js'
+import { IS_NO_CHANNEL } from './conversations.js'
 import type { Engine } from './engines/engine.js'
 import type { Json, Queries } from './tables.js'
 
@@ -52,6 +53,7 @@ export async function createServiceTables(trx: Queries, { changesSchema }: Engin
       .on('channels')
       .columns(['fill', 'auto_compaction', 'cooling_since', 'retry_at']),
     trx.schema.createIndex('conversations_by_updated_at').on('conversations').column('updated_at'),
+    trx.schema.createIndex('others_by_updated_at').on('conversations').column('updated_at').where(IS_NO_CHANNEL),
     trx.schema
       .createTable('api_keys')
       .addColumn('id', 'text', (column) => column.primaryKey())

@@ -24,7 +24,7 @@ export function Facts({ row }: { row: ConversationRow }) {
       {model && <span>{model}</span>}
       <span>{sizeOf(row)}</span>
       {channel?.autoCompaction === false && <span class="badge">opted out</span>}
-      {channel?.retryAt && <span class="badge failed">failing</span>}
+      {channel !== undefined && channel.failures > 0 && <span class="badge failed">failing</span>}
     </div>
   )
 }

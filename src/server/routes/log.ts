@@ -109,6 +109,6 @@ export function addLogRoutes(router: Router, { store, eraser }: Service, scope: 
 }
 
 function existing(ref: number, { lastRef }: { lastRef: number }): number {
-  if (ref > lastRef) throw new NotFoundError(`There is no reference ${ref}; the last is ${lastRef}.`)
+  if (ref < 1 || ref > lastRef) throw new NotFoundError(`There is no reference ${ref}; the last is ${lastRef}.`)
   return ref
 }

@@ -17,6 +17,10 @@ const ROOMY_THRESHOLD = 0.5
 const LARGEST_BUDGET = 12_000
 const SPARED_SHARE = 0.1
 
+/** What a channel's briefing is given, before it grows for want of room. */
+export const usualBudget = ({ window }: Channel, threshold: number): number =>
+  Math.min(LARGEST_BUDGET, Math.ceil((Math.min(threshold, ROOMY_THRESHOLD) * window) / 2))
+
 /** With a budget of the caller's own, a refusal stands. Otherwise the service has no host to leave the job to. */
 function approach(
   channel: Channel | undefined,
@@ -27,7 +31,7 @@ function approach(
   const { window } = channel
   if (budget !== undefined) return [{ window, budget, focus }, {}]
   const limit = threshold * window
-  const tight = threshold < ROOMY_THRESHOLD ? Math.min(LARGEST_BUDGET, Math.ceil(limit / 2)) : undefined
+  const tight = threshold < ROOMY_THRESHOLD ? usualBudget(channel, threshold) : undefined
   return [
     { window, budget: tight, focus },
     { automatic: 'alone', spare: trigger === 'auto' ? limit * SPARED_SHARE : 0 },

@@ -36,8 +36,9 @@ export function createEraser(store: Store, home: string, onProblem: (error: unkn
   return {
     finish,
     async conversation(id) {
-      await store.forget(id)
-      await cleanUp([id])
+      const ids = [id, ...(await store.forksOf(id))]
+      for (const each of ids) await store.forget(each)
+      await cleanUp(ids)
     },
     async entry(id, ref) {
       const { refs, conversations } = await store.atomically(async (held) => {

@@ -1,5 +1,8 @@
 import { type LiveState, liveStateOf } from '../../core/live/live-state.js'
+import type { Listed } from '../../store/channels.js'
 import type { CompactionRecord, Store } from '../../store/store.js'
+import { usualBudget } from '../channels/compact.js'
+import { readServiceSettings } from '../channels/settings.js'
 import { digestOfControls } from '../controls-digest.js'
 import type { UserSettings } from '../settings.js'
 import type { Followed } from './followed.js'
@@ -39,8 +42,7 @@ export async function conversationView(
     id,
     contextTokens: row.contextTokens,
     window: row.window,
-    budget: settings.budget,
-    requiredChecks: settings.requiredChecks,
+    ...(await settingsFor(store, listed, settings)),
   })
   const controls = await store.controls(id)
   const { items, omitted } = shownItems(fold, controls)
@@ -48,4 +50,10 @@ export async function conversationView(
   const isSummaryOutdated = inUse !== undefined && inUse.receipt.controlsDigest !== digestOfControls(controls)
   const state = { lastRef, confidence, flags, focus, threads, wells, trust, observer }
   return { row, revision, state, items, omittedItems: omitted, growth, summaries, isSummaryOutdated }
+}
+
+/** The data folder's settings are about its user's own work, and bind no tenant. */
+async function settingsFor(store: Store, { channel }: Listed, { budget, requiredChecks }: UserSettings) {
+  if (!channel) return { budget, requiredChecks }
+  return { budget: usualBudget(channel, (await readServiceSettings(store)).auto_compaction_threshold) }
 }

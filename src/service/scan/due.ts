@@ -1,3 +1,4 @@
+import type { Receipt } from '../../core/compaction/receipt.js'
 import { archivedInWords } from '../../core/compaction/receipt-words.js'
 import type { DueQuery } from '../../store/channels.js'
 import { isOutage } from '../../store/outage.js'
@@ -13,13 +14,16 @@ const DEFERRED_MS = 60 * MINUTE_MS
 
 const timeIn = (ms: number) => new Date(Date.now() + ms).toISOString()
 
+/** A refusal is told in tokens, since its reason may quote the conversation. */
+type Cause = { error: unknown } | { budget: number; mustStay?: NonNullable<Receipt['refusal']>['space'] }
+
 export type Outcome =
   | { status: 'compacted'; tokensBefore: number; tokensAfter: number; archived?: string }
   /** No longer due: the switch is off, or another node was first. */
   | { status: 'skipped' }
   /** A tool call has no result yet. */
   | { status: 'deferred' }
-  | { status: 'refused' | 'failed'; failures: number; retryAt: string; error?: unknown }
+  | ({ status: 'refused' | 'failed'; failures: number; retryAt: string } & Cause)
 
 /** By the settings as they are now. Undefined while automatic compaction is off. */
 export async function dueQuery(store: Store, now = Date.now()): Promise<DueQuery | undefined> {
@@ -43,12 +47,13 @@ export async function compactIfDue(store: Store, id: string): Promise<Outcome> {
     const plan = await compactNow(store, id, { trigger: 'auto', isWanted: () => isDue(store, id) })
     if (!plan) return { status: 'skipped' }
     if (plan.isTooEarly) return await defer(store, id)
-    if (plan.status !== 'compacted') return await backOff(store, id)
+    if (plan.status !== 'compacted')
+      return await backOff(store, id, { budget: plan.receipt.budget, mustStay: plan.receipt.refusal?.space })
     const { tokensBefore, tokensAfter, archived } = plan.receipt
     return { status: 'compacted', tokensBefore, tokensAfter, archived: archived && archivedInWords(archived) }
   } catch (error) {
     if (isOutage(error)) throw error
-    return backOff(store, id, error)
+    return backOff(store, id, { error })
   }
 }
 
@@ -60,12 +65,12 @@ const defer = (store: Store, id: string): Promise<Outcome> =>
   })
 
 /** Where two workers failed on a channel at once, that counts once. */
-const backOff = (store: Store, id: string, error?: unknown): Promise<Outcome> =>
+const backOff = (store: Store, id: string, cause: Cause): Promise<Outcome> =>
   store.atomically(async (held) => {
     const channel = (await held.hold(id)) && (await isDue(held, id)) && (await held.channel(id))
     if (!channel) return { status: 'skipped' }
     const failures = channel.failures + 1
     const retryAt = timeIn(Math.min(LONGEST_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** channel.failures))
     await held.backOff(id, failures, retryAt)
-    return { status: error === undefined ? 'refused' : 'failed', failures, retryAt, error }
+    return { status: 'error' in cause ? 'failed' : 'refused', failures, retryAt, ...cause }
   })

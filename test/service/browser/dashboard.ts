@@ -31,7 +31,7 @@ export async function blankDashboard(options: BrowserContextOptions = {}, databa
     ? openPostgresStore({ connectionString: database })
     : openUserStore({ home: join(home, 'data') }))
   onTestFinished(() => store.close())
-  const service = await runService(store, { channelWindow: STORY_WINDOW })
+  const service = await runService(store, { home: join(home, 'data'), channelWindow: STORY_WINDOW })
   const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, locale: 'en-GB', ...options })
   context.setDefaultTimeout(40_000)
   const page = await context.newPage()

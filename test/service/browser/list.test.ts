@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { threadkeep } from '../../support/command.js'
@@ -57,8 +57,8 @@ test('no row moves from under the pointer', async () => {
   await until(async () => expect(await names.allInnerTexts()).toEqual(['second', 'first']))
 })
 
-test("an agent's conversation shows, live, though another process writes it", async () => {
-  const { page, home, open, region, button } = await dashboard()
+test("an agent's conversation shows, live, though another process writes it, and a control reaches its document", async () => {
+  const { page, home, open, tab, region, button } = await dashboard()
   const transcript = join(home, 'session.jsonl')
   const acts = [prompt('Rename the billing module. Never push to main.'), reply('It is renamed.')]
   const ingest = () => {
@@ -73,6 +73,17 @@ test("an agent's conversation shows, live, though another process writes it", as
   acts.push(prompt('Now update the changelog.'))
   ingest()
   await inSight(page.getByRole('article').filter({ hasText: 'Now update the changelog.' }))
+
+  const document = () => {
+    const sessions = join(home, 'data', 'sessions')
+    const files = readdirSync(sessions, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'))
+    return files.map((name) => readFileSync(join(sessions, name), 'utf8')).join()
+  }
+  expect(document()).toContain('Never push to main.')
+  await tab('Steer')
+  await page.getByLabel('New rule').fill('Sign every commit.')
+  await page.keyboard.press('Enter')
+  await until(() => expect(document()).toContain('Sign every commit.'))
 })
 
 test("the proxy's conversations show, with their summaries", async () => {

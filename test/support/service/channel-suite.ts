@@ -159,6 +159,12 @@ export function channelSuite(newDatabase: NewDatabase): void {
       await expectExactCount(app)
     })
 
+    it('answers 404 for a reference on either side of those that there are', async () => {
+      const { app } = await start()
+      await post(app, [user('Hello')])
+      for (const ref of [0, 2]) expect((await app.get(`/channels/a/recall/${ref}`)).status).toBe(404)
+    })
+
     it('deletes a channel, whose name may then be used again', async () => {
       const { app } = await start()
       await post(app, longChat())

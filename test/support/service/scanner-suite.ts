@@ -206,6 +206,8 @@ export function scannerSuite(newDatabase: NewDatabase): void {
         await hasFailed(failures)
       }
       expect(logs).toContainEqual(expect.objectContaining({ conversation: 'channel/acme/broken', status: 'failed' }))
+      const budget = expect.toSatisfy((tokens: number) => tokens > 4000)
+      expect(logs).toContainEqual(expect.objectContaining({ conversation: 'channel/acme/stuck', budget }))
       expect(JSON.stringify(logs)).not.toContain('refund')
     })
   })
