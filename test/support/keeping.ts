@@ -2,11 +2,12 @@ import { onTestFinished } from 'vitest'
 import { cutsInStore } from '../../src/service/keeper/cuts-in-store.js'
 import { Keeper, type KeeperRequest } from '../../src/service/keeper/index.js'
 import { openStore } from '../../src/store/open.js'
+import type { Store } from '../../src/store/store.js'
 import { render, type Script } from './histories/index.js'
 
 /** A keeper with a window of 12,000 tokens, on a store of its own. */
-export async function keeping() {
-  const store = await openStore(':memory:')
+export async function keeping(given?: Store) {
+  const store = given ?? (await openStore(':memory:'))
   onTestFinished(() => store.close())
   const start = () => new Keeper({ window: 12_000 }, cutsInStore(store))
   const keeper = start()

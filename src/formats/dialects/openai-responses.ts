@@ -15,7 +15,7 @@ export const openAiResponses: Grammar = {
     if (type === 'message')
       return badRole(item, ['system', 'developer', 'user', 'assistant']) ?? badContent(item.content)
     const pairs = type.startsWith('function_call') || type.startsWith('custom_tool_call')
-    return pairs && typeof item.call_id !== 'string' ? `is a ${type} without a call_id` : undefined
+    return pairs && typeof item.call_id !== 'string' ? `is a ${type.slice(0, 40)} without a call_id` : undefined
   },
   userMessage: (text) => ({ type: 'message', role: 'user', content: [{ type: 'input_text', text }] }),
   resultsIn: 'any-later',

@@ -13,7 +13,7 @@ export interface Door {
 
 const KEY_IN_PATH = new RegExp(`^${KEY_MOUNT}/([^/]+)`)
 const CREDENTIALS = ['authorization', 'x-api-key', 'api-key', 'x-goog-api-key']
-/** Open WebUI has one key for all its users, and its ids for temporary chats need not differ between them. */
+/** Open WebUI has one key for all its users, and can say whose request it is. */
 const USER = 'x-openwebui-user-id'
 
 const isLoopbackHost = (host: string) => isLoopback(host.replace(/:\d+$/, ''))
