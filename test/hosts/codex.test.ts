@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -138,6 +139,24 @@ describe('in the real Codex', () => {
     await stored('Read.')
     expect(first).toHaveLength(1)
     expect(workers()).toEqual(first)
+  })
+
+  test('a hook that starts as Codex dies stores its turn, and leaves no worker', async () => {
+    const { box, start, stored } = await setUp(codex)
+    const [{ hooks }] = JSON.parse(readFileSync(join(box.home, '.codex/hooks.json'), 'utf8')).hooks.Stop
+    await box.threadkeep('uninstall', 'codex')
+    const agent = await start()
+    await agent.say(RULE)
+    await agent.quit()
+    box.write('event', {
+      hook_event_name: 'Stop',
+      session_id: agent.sessionId,
+      transcript_path: agent.transcripts()[0],
+    })
+    const orphaned = `(while kill -0 $$; do :; done; ${hooks[0].command} <event) &`
+    spawn('sh', ['-c', orphaned], { cwd: box.home, env: box.env }).stdout.destroy()
+    await stored(RULE)
+    await expect.poll(box.processes).toEqual([])
   })
 
   test('`codex exec` stores its turn and exits', async () => {

@@ -88,7 +88,7 @@ export class Companion {
   }
 
   tool(name: string, args: unknown): Promise<ToolResult> {
-    const reply = this.ask('tool', this.seat.ref, name, args ?? {})
+    const reply = this.ask('tool', this.seat.ref, name, args ?? {}, this.seat.state())
     return within(PATIENCE_MS.work, reply).catch((error) => ({ text: reasonOf(error), isError: true }))
   }
 
