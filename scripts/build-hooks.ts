@@ -3,11 +3,21 @@ import { forNode } from './node-bundle.js'
 
 const outdir = 'dist/hooks'
 
+/** One CommonJS file, since the host waits for it on every turn, and Node's ES module loader would add half as much again. */
+export const buildCommandHook = (host: string) =>
+  build({
+    ...forNode,
+    entryPoints: [`src/hosts/${host}/command-hook.ts`],
+    outfile: `${outdir}/${host}.cjs`,
+    format: 'cjs',
+    splitting: false,
+    define: { 'import.meta.url': '__filename' },
+  })
+
 export async function buildHooks(): Promise<void> {
   await Promise.all([
     build({ ...forNode, outdir, entryPoints: { worker: 'src/hosts/hook/worker.ts' } }),
-    // Built apart from the worker, or what they share would be cut into more files for every turn to load.
-    build({ ...forNode, outdir, entryPoints: { 'claude-code': 'src/hosts/claude-code/command-hook.ts' } }),
+    buildCommandHook('claude-code'),
     build({
       bundle: true,
       format: 'esm',

@@ -21,8 +21,8 @@ async function withHost<Result>(action: (box: Sandbox, provider: Provider) => Pr
   }
 }
 
-/** Plays generated turns through the host, each tool's output as a file that the agent prints, and then compacts. */
-async function compaction(box: Sandbox, provider: Provider): Promise<{ tokens: number; milliseconds: number }> {
+/** Plays generated turns through the host, each tool's output as a file that the agent prints. */
+async function longSession(box: Sandbox, provider: Provider): Promise<string> {
   const session = startSession(box, provider)
   for (const turn of agentTurns()) {
     const calls = turn
@@ -35,8 +35,23 @@ async function compaction(box: Sandbox, provider: Provider): Promise<{ tokens: n
     await session.say(turn[0]?.content)
     if ((provider.requests.at(-1)?.tokens ?? 0) >= TOKENS) break
   }
+  await session.host.finish()
+  return session.id()
+}
+
+/** In a new host and worker, once a turn has been stored. */
+async function compaction(
+  box: Sandbox,
+  provider: Provider,
+  id: string,
+): Promise<{ tokens: number; milliseconds: number }> {
+  const session = startSession(box, provider, ['--resume', id, '--fork-session'])
+  await session.say('Carry on.')
+  // This waits for the work of the turn's end, as a person's typing would.
+  await session.say('/compact-now')
   await session.say('/compact')
   await session.notice(/^compacted/)
+  await session.host.finish()
   const [{ pre_tokens, duration_ms }] = session.compactions()
   return { tokens: pre_tokens, milliseconds: duration_ms }
 }
@@ -53,8 +68,12 @@ async function lingering(hasModule: boolean, isKilled: boolean): Promise<string>
   })
 }
 
-const runs = []
-for (let run = 0; run < SAMPLES; run++) runs.push(await withHost(compaction))
+const runs = await withHost(async (box, provider) => {
+  const id = await longSession(box, provider)
+  const done = []
+  while (done.length < SAMPLES) done.push(await compaction(box, provider, id))
+  return done
+})
 const times = runs.map(({ milliseconds }) => milliseconds)
 print(
   '## In the real Claude Code',

@@ -8,7 +8,7 @@ import { agentTurns } from '../speed/histories.js'
 import { timeInTurn } from '../speed/timing.js'
 import { transcriptOf } from '../speed/transcript.js'
 
-const HOOK = fileURLToPath(new URL('../../dist/hooks/claude-code.js', import.meta.url))
+const HOOK = fileURLToPath(new URL('../../dist/hooks/claude-code.cjs', import.meta.url))
 const SESSION = '00000000-0000-4000-8000-00000000cafe'
 const MEGABYTES = [1, 100]
 
@@ -22,18 +22,21 @@ async function measure(home: string, megabytes: number): Promise<string[]> {
   const hook = (name: string, more?: object) => () =>
     node([HOOK], JSON.stringify({ hook_event_name: name, session_id: SESSION, transcript_path: transcript, ...more }))
   let turns = 0
+  const usage = { input_tokens: 100_000 }
   function addTurn() {
-    const row = (role: string, content: string) => `${JSON.stringify({ type: role, message: { role, content } })}\n`
+    const row = (role: string, content: string) =>
+      `${JSON.stringify({ type: role, message: { role, content, usage } })}\n`
     appendFileSync(transcript, row('user', `Please fix ticket ${++turns}.`) + row('assistant', 'It is fixed.'))
     return hook('Stop')
   }
 
   const [first = 0] = await timeInTurn([{ prepare: addTurn, warmUps: 0, samples: 1 }])
-  if (!existsSync(join(home, 'sessions', 'LIVE-COMPRESSION.md'))) throw new Error('The hook stored nothing.')
+  if (!existsSync(join(home, 'sessions', 'LIVE-COMPRESSION.md')))
+    throw new Error(`The hook stored nothing. ${hook('UserPromptSubmit')()}`)
   const [bare = 0, prompt = 0, stop = 0] = await timeInTurn([
     { prepare: () => () => node(['-e', '0']), warmUps: 2, samples: 21 },
     { prepare: () => hook('UserPromptSubmit', { prompt: 'Now fix the next one.' }), warmUps: 2, samples: 21 },
-    { prepare: addTurn, warmUps: 2, samples: 11 },
+    { prepare: addTurn, warmUps: 2, samples: 7 },
   ])
   const [briefing = 0] = await timeInTurn([{ prepare: () => hook('PreCompact'), warmUps: 0, samples: 1 }])
   const beside = (time: number) => `${figure(time)} (${figure(time / bare)}x)`

@@ -67,4 +67,4 @@ function keepSummary({ agent_type, last_assistant_message }: Fields, ref: Sessio
   if (agent_type === '' && summary) leave(conversationId(ref), 'summary', [summary])
 }
 
-await runCommandHook('claude-code', answer)
+void runCommandHook('claude-code', answer)

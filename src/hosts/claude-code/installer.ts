@@ -12,7 +12,7 @@ const configFolder = ({ env, home }: Setup) =>
 
 function hooks({ node, dist }: Setup) {
   // With `args` no shell is involved, so any path is safe on any system.
-  const command = { type: 'command', command: node, args: [join(dist, 'hooks', 'claude-code.js')] }
+  const command = { type: 'command', command: node, args: [join(dist, 'hooks', 'claude-code.cjs')] }
   return {
     modules: ['./register.js'],
     hooks: {

@@ -6,7 +6,7 @@ import { ROOT, scratchFolder } from '../../../test/support/command.js'
 import { spawnWorker } from './spawn-worker.js'
 import { WorkerLink } from './worker-link.js'
 
-const HOOK = join(ROOT, 'dist/hooks/claude-code.js')
+const HOOK = join(ROOT, 'dist/hooks/claude-code.cjs')
 
 function setUp() {
   const home = scratchFolder()
