@@ -81,7 +81,7 @@ const PREFERS =
 const DIRECTS =
   /\b(?:should(?:n'?t)?|don'?t|do not|not to|only|instead|(?:i|we) want|make sure|ensure|need you to|have to|every|each|allowed|go(?:es)? (?:in|to)|stays?|allergic|can'?t)\b|(?:^\W{0,3}|[,;:] |\b(?:and|also|please|to) )(?:no(?! ?,)|use|keep|stop)\b/i
 /** It limits one task to looking. As a rule it would forbid all later work. */
-const HOLDS_OFF =
+export const HOLDS_OFF =
   /^(?:please )?(?:don'?t|do not) (?:fix|change|edit|implement|do) (?:anything|it|that)(?: yet\b|,? (?:but )?(?:just|only) )/i
 const isWorded = (sentence: string) => PREFERS.test(sentence) || DIRECTS.test(sentence)
 const FOREIGN_LETTER = /[^\P{L}a-zA-Z]/u

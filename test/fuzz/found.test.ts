@@ -1,0 +1,47 @@
+import { expect, it } from 'vitest'
+import { foldLog } from '../../src/core/ledger/fold.js'
+import { briefingTitle } from '../../src/core/text/briefing-lines.js'
+import { readConversation } from '../../src/formats/index.js'
+import { compact } from '../../src/index.js'
+import { chores } from '../support/compacting.js'
+import { listing, render, say, user } from '../support/histories/index.js'
+import { type Act, prompt, reply, WRITERS } from '../support/transcripts.js'
+
+// Inputs that once overflowed the stack, took minutes, or were misread.
+
+const afterBriefing = (lines: string) =>
+  compact(render([user(`${briefingTitle(9)}\n\n${lines}`), say('Go on.'), ...chores(2)], 'anthropic'), { budget: 1500 })
+
+it('reads back a list of 200,000 files', () => {
+  expect(afterBriefing(`[2] Read: ${'a; '.repeat(200_000)}b`).status).toBe('compacted')
+})
+
+it('reads back every one of 600 pins with the same reference', () => {
+  const pins = Array.from({ length: 600 }, (_, index) => `[0] Pin: > limit ${index}`)
+  expect(afterBriefing(pins.join('\n')).ledger.items.filter(({ kind }) => kind === 'pin')).toHaveLength(600)
+})
+
+it('reads back a briefing that was cut inside a character', () => {
+  expect(afterBriefing('[2] Pin: > Party \ud83c\n[3] Folder: /a\ud83c').status).toBe('compacted')
+})
+
+it('finds the one rule of 30,000 that is lifted, among as many sentences that speak of a change', () => {
+  const names = Array.from({ length: 30_000 }, (_, index) => `part${index}`)
+  const policy = names.map((name) => `Never edit ${name}. You can use x${name} now.`).join(' ')
+  const { entries } = readConversation(
+    render([user(policy), say('Noted.'), user('You can edit part7 now.')], 'anthropic'),
+  )
+  const ended = foldLog(entries).rules.all.filter(({ state }) => state !== 'active')
+  expect(ended.map(({ passage }) => passage.text)).toEqual(['Never edit part7.'])
+})
+
+it('reads back owed work that an editor has wrapped', () => {
+  const { status, text } = afterBriefing('[2] Job (running): j1 npm\n  run dev\n[3] Todo (pending): Add\n  a  test')
+  expect(status).toBe('compacted')
+  expect(text).toContain('j1 npm run dev')
+})
+
+it('compacts a transcript whose last prompt was cut inside a character', () => {
+  const acts: Act[] = [prompt('Test it.'), { act: 'run', text: listing(1, 400) }, reply('Done.'), prompt('Party \ud83c')]
+  expect(compact(WRITERS['claude-code'](acts, 'one'), { budget: 1500 }).status).toBe('compacted')
+})
