@@ -41,6 +41,7 @@ async function filledStore(home: string) {
   await app.delete('/channels/gone')
   await admin.put('/settings/auto_compaction_threshold', { value: 0.57 })
   await appendMessages(store, 'plugin', turns(1))
+  await store.setOrigin('plugin', { opening: 1, drifts: false })
   await store.setProjectRule('/shop', 'Use tabs.', true)
   await store.registerThreads('plugin', [{ id: 'thread-1', name: 'orders', status: 'active' }])
   const control = { action: 'observe', role: 'compressor', model: 'm', edits: [], afterRef: 2 } as const

@@ -12,6 +12,8 @@ export function Head() {
   const { view, api } = useScope()
   const { row, summaries } = view
   const [change, isBusy] = useChange()
+  // Apart, so that the switch works during a long compaction.
+  const [changeOption] = useChange()
   const [run] = useAction()
   const [isDeleting, setDeleting] = useState(false)
 
@@ -25,7 +27,7 @@ export function Head() {
     })
   const undo = () => change((api) => api.undo().then(() => 'Took the summary back. No message was lost.'))
   const optIn = (isOn: boolean) =>
-    change((api) =>
+    changeOption((api) =>
       api
         .setAutoCompaction(isOn)
         .then(() =>

@@ -98,6 +98,7 @@ function Redirect() {
           <button
             type="button"
             class="link"
+            disabled={isBusy}
             onClick={() => change((api) => api.redirect({}).then(() => 'Cleared the focus.'))}
           >
             Clear

@@ -86,6 +86,30 @@ test('pin, redirect, query and search', async () => {
   await inSight(page.locator('.target[open]').filter({ hasText: 'read src/checkout/pool.ts' }))
 })
 
+test('no click is dropped where the event of a change outruns its reply', async () => {
+  const { page, tab, button, region } = await storyDashboard(1)
+  let release = () => {}
+  const released = new Promise<void>((resolve) => {
+    release = resolve
+  })
+  await page.route(/\/(?:redirect|compact)$/, async (route) => {
+    const response = await route.fetch()
+    await released
+    await route.fulfill({ response })
+  })
+  await button('Compact now').click()
+  await page.getByRole('switch', { name: 'Allow auto' }).click()
+  await page.getByText('opted out').waitFor()
+  await tab('Steer')
+  await page.getByLabel('Focus on').fill('alerts')
+  await button('Redirect').click()
+  expect(await button('Clear').isDisabled()).toBe(true)
+  release()
+  await button('Clear').click()
+  await lacks(region('Redirect'), 'The focus is')
+  await page.unrouteAll({ behavior: 'wait' })
+})
+
 test('a channel opts out, and is deleted only after a confirmation', async () => {
   const { page, app, button } = await storyDashboard(1)
   await page.getByRole('switch', { name: 'Allow auto' }).click()
