@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { HostEvent } from '../harness/running.js'
 import type { Sandbox } from '../harness/sandbox.js'
 import type { Driver } from './driver.js'
@@ -74,6 +76,11 @@ export const codex: Driver = {
     const threadId = thread.id
     const eventsOf = (method: string) =>
       host.events.flatMap((each) => (each.method === method && each.params.threadId === threadId ? [each.params] : []))
+    // Codex starts a turn without the tools of a server that is not ready yet.
+    const isServerSettled = ({ method, params }: HostEvent) =>
+      method === 'mcpServer/startupStatus/updated' && params.status !== 'starting'
+    if (readFileSync(join(box.home, '.codex/config.toml'), 'utf8').includes('mcp_servers'))
+      await host.waitFor(isServerSettled)
     async function turn(method: string, params = {}) {
       const from = host.events.length
       await ask(method, { threadId, ...params })

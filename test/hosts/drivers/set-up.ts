@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { expect, onTestFinished } from 'vitest'
 import { type ProviderRequest, type Reply, type Script, startProvider } from '../../support/provider-server/index.js'
 import { testSandbox } from '../harness/test-sandbox.js'
@@ -59,6 +60,9 @@ export async function setUp<Host extends Driver>(driver: Host, settings: object 
     /** All that the model was sent for its last reply. */
     sent: () => turns.at(-1)?.text ?? '',
     /** Resolves once the stored log holds this text. */
-    stored: (text: string) => expect.poll(async () => (await box.threadkeep('export')).stdout).toContain(text),
+    async stored(text: string) {
+      await expect.poll(() => existsSync(`${box.data}/sessions/LIVE-COMPRESSION.md`)).toBe(true)
+      await expect.poll(async () => (await box.threadkeep('export')).stdout).toContain(text)
+    },
   }
 }
