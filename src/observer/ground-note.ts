@@ -46,11 +46,15 @@ function relaysOrder(text: string, { sources, quote }: Evidence): boolean {
 
 /** A real quote must not carry a claim that has nothing to do with it. */
 function isSupported(kind: NoteKind, text: string, { sources }: Evidence): boolean {
-  const sharedWith = (cited: readonly Source[]) =>
-    coverage(
-      contentWords(text),
-      contentWords(cited.map(({ text, head, statement }) => `${text} ${head} ${statement?.question ?? ''}`).join(' ')),
+  const words = contentWords(text)
+  // A note in the user's script shares only its names with output in English.
+  const names = new Set([...words].filter((word) => /^[a-z]/.test(word)))
+  const sharedWith = (cited: readonly Source[]) => {
+    const there = contentWords(
+      cited.map(({ text, head, statement }) => `${text} ${head} ${statement?.question ?? ''}`).join(' '),
     )
+    return Math.max(coverage(words, there), coverage(names, there))
+  }
   if (SPEAKERS[kind] && sharedWith(sources.filter(({ foreign }) => !foreign)) === 0) return false
   // An account sums up far more than it cites.
   return sharedWith(sources) >= (kind === 'account' ? SUPPORT / 3 : SUPPORT)

@@ -1,6 +1,7 @@
 import type { Fold } from '../core/ledger/fold.js'
 import type { Edit, NoteEdit } from '../core/ledger/observation.js'
 import { currentNotes } from '../core/ledger/observations.js'
+import { HOLDS_OFF } from '../core/speech/classify.js'
 import { consentIn } from '../core/speech/replies.js'
 import { excerpt } from '../core/text/excerpt.js'
 import type { Fields } from '../formats/json.js'
@@ -19,8 +20,10 @@ export function groundRule(proposal: Fields, fold: Fold, upTo: number): Edit[] |
   if (sentences.length === 0) return 'wrong speaker'
   if (sentences.length > MOST_SENTENCES) return 'too many'
   if (statement?.cancelled || sentences.some(({ text }) => fold.steering.isDropped(text))) return 'overruled'
-  // A yes covers one action.
-  const lasting = sentences.filter(({ text, reading }) => consentIn(text) !== 'granted' || reading.rule >= 0.5)
+  // A yes covers one action, and "don't fix anything yet" one task.
+  const lasting = sentences.filter(
+    ({ text, reading }) => (consentIn(text) !== 'granted' || reading.rule >= 0.5) && !HOLDS_OFF.test(text),
+  )
   if (lasting.length === 0) return 'unsupported'
   const known = new Set(fold.rules.all.flatMap(({ passage, endedBy }) => [passage.text, endedBy?.passage.text]))
   const added = lasting.filter(({ text }) => !known.has(text))

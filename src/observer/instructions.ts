@@ -21,7 +21,7 @@ You get the rules and your notes so far, then the new entries. Propose edits, ea
 - "meaning": what a short reply such as "B" or "disable it" referred to, where that still matters. Quote the USER.
 - "formula": an exact command, value or expression that took effort to find and will be needed again.
 - "thread": a side topic that was parked, and how it was left.
-- "rule": a sentence in which the USER sets a lasting constraint or preference, however casually, that is not among the rules yet. Give no "text": the user's own sentence is kept. A one-off request, or a yes to one action, is no rule.
+- "rule": a sentence in which the USER sets a lasting constraint or preference, however casually, that is not among the rules yet. Give no "text": the user's own sentence is kept. A one-off request, a limit on the task in hand, or a yes to one action, is no rule.
 - "lift": later words of the USER end or replace a listed rule. Give the rule's id in "rule", and quote the later words. Only where that is clear; a rule that has merely been followed still holds.
 - "retire": a note of yours is done, disproved or no longer matters. Give its id in "note", and quote the entry that shows it.
 - "question": only where something important is so unclear that the user should be asked.

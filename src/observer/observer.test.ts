@@ -98,6 +98,19 @@ describe('grounding', () => {
     expect(grounded(script, { kind: 'goal', text, refs: [1, 2], quote: 'commit' }).dropped).toEqual([])
   })
 
+  it('makes no rule of a limit on one task', () => {
+    const script = [user("Don't change anything yet, just tell me why it fails."), say('The cache is stale.')]
+    expect(grounded(script, { kind: 'rule', refs: [1], quote: "Don't change anything yet" }).dropped).toEqual([
+      'unsupported',
+    ])
+  })
+
+  it("takes a note in the user's language on output in English", () => {
+    const script = [user('为什么？'), shell('make', "error: 'frameOf' is inaccessible", { failed: true })]
+    const text = 'frameOf 必须保持对外可见，因为另一个控制器在显示图片之前会调用它，改成私有以后编译就失败了。'
+    expect(grounded(script, { kind: 'insight', text, refs: [2], quote: 'is inaccessible' }).dropped).toEqual([])
+  })
+
   it('takes a short quote in a script without spaces', () => {
     const note = { kind: 'insight', text: '缓存没有失效是根本原因。', refs: [2], quote: '缓存没有失效' }
     expect(grounded([user('为什么？'), say('原因是缓存没有失效。')], note).edits).toMatchObject([{ text: note.text }])
