@@ -120,7 +120,8 @@ function owed({ input, items, excerpts, entries, humanWords }: Evidence): string
   const [before, after] = [unansweredEntry(input.entries), unansweredEntry(entries)]
   if (
     before &&
-    (!after?.text.includes(before.text.trim()) || (after.attachments?.length ?? 0) < (before.attachments?.length ?? 0))
+    (!after?.text.toWellFormed().includes(before.text.trim().toWellFormed()) ||
+      (after.attachments?.length ?? 0) < (before.attachments?.length ?? 0))
   ) {
     problems.push('the unanswered message is not the last one, whole')
   }

@@ -1,6 +1,7 @@
 import type { BriefingEntry } from '../conversation/entry.js'
 import { redact } from '../secrets/redact.js'
 import { type Excerpt, parseBriefing } from '../text/briefing-lines.js'
+import { oneLine } from '../text/clip.js'
 import { pathsIn } from '../text/path-list.js'
 import { TOPICS, type Topic } from '../work/facts.js'
 import { type Change, GIT_WORDS, resolvePath } from '../work/files.js'
@@ -100,7 +101,7 @@ function restore(
     const role = label === 'Summary' ? 'summary' : state?.startsWith('working') ? 'working' : 'reply'
     dialogue.add({ kind: 'remark', ref, message, text, role, cutOff: true })
   } else if (label === 'User' && state === BY_HAND) {
-    rules.addByHand(text, ref)
+    rules.addByHand(oneLine(text), ref)
   } else if (label === 'Call') {
     const outcome =
       (Object.keys(OUTCOME_WORDS) as Outcome[]).find((each) => state?.startsWith(OUTCOME_WORDS[each])) ?? 'none'
@@ -127,7 +128,7 @@ function restore(
     }
     work.usesGit ||= state?.includes('commit') === true
   } else if (label === 'Approval' && state === 'waiting') {
-    dialogue.waiting = { text, state: 'waiting', refs: [ref] }
+    dialogue.waiting = { text: oneLine(text), state: 'waiting', refs: [ref] }
   } else if (label === 'Pin') {
     pins.push({
       text: text.replace(/^> ?/gm, ''),
@@ -141,7 +142,7 @@ function restore(
   } else if (TOPICS.includes(label as Topic)) {
     work.facts.set({
       topic: label as Topic,
-      subject: text,
+      subject: label === 'Job' || label === 'Todo' ? oneLine(text) : text,
       state: label === 'Todo' ? state?.split(';')[0] : state,
       lines: data.map(redact),
       ref,

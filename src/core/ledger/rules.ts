@@ -36,6 +36,12 @@ const DOCUMENT_SENTENCES = 40
 const LIST_ITEM = /^(?:[-*•] |\d+[.)] |\S+$)/
 const MOST_LISTED = 20
 
+const PAGE_LINKS = 20
+
+/** Of a page that was copied with its links, only the first and the last sentence may be the human's own. */
+const isWebPage = ({ passages }: Statement) =>
+  passages.flatMap(({ text }) => text.match(/\]\((?:https?:|[/#])/g) ?? []).length >= PAGE_LINKS
+
 /** "I did it myself, no need" calls off one piece of work. */
 const onlyCancels = (sentence: string) => cancelsWork(sentence)?.search(/\w/) === -1
 
@@ -60,7 +66,7 @@ export class Rules {
     this.lastEnded = []
     const earlier = this.all.length
     let listedRules = 0
-    for (const passage of typed) {
+    for (const passage of inDocument && isWebPage(statement) ? [...typed.slice(0, 1), ...typed.slice(-1)] : typed) {
       if (this.takeBack({ passage, statement }, endedJustBefore)) continue
       const active =
         this.active.size > 0 && speaksOfChange(passage.text) ? this.related({ passage, statement }, earlier) : []

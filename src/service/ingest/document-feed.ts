@@ -1,7 +1,8 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import type { HostFormat } from '../../formats/format-name.js'
 import { parseText, readConversation } from '../../formats/index.js'
 import { isFields, isTooDeep } from '../../formats/json.js'
+import { assertReadable } from '../../formats/parse-text.js'
 import { READERS } from '../../formats/transcripts/read-transcript.js'
 import { recogniseHost } from '../../formats/transcripts/recognise-host.js'
 import type { LogRecord } from '../../store/store.js'
@@ -33,6 +34,7 @@ export class DocumentFeed implements Feed {
   async read(): Promise<Reading> {
     const stamp = this.stamp()
     if (this.#last?.stamp === stamp) return this.#last.reading
+    assertReadable((await stat(this.source)).size)
     const { value, skipped } = parseText(await readFile(this.source, 'utf8'))
     const records = Array.isArray(value) ? value : [value]
     const host = isTooDeep(value) ? undefined : recogniseHost(records)

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs'
 import { type Fields, isTooDeep } from '../../formats/json.js'
 import { parseJsonLines } from '../../formats/json-lines.js'
+import { assertReadable } from '../../formats/parse-text.js'
 import type { Mark, Reading } from './feed.js'
 
 const NEWLINE = 0x0a
@@ -65,6 +66,10 @@ export class LineTail {
         start = end
       }
       unfinished.push(chunk.subarray(start))
+      assertReadable(
+        unfinished.reduce((bytes, { length }) => bytes + length, 0),
+        `Line ${this.#line}`,
+      )
     }
     // A last line that parses lacks only its newline. Any other waits for the rest.
     const last = Buffer.concat(unfinished)

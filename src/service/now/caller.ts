@@ -4,6 +4,7 @@ import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '../../core/input-error.js'
 import type { ConversationInfo, Store } from '../../store/store.js'
+import { isSameFolder } from '../in-project.js'
 import { FileFeed } from '../ingest/file-feed.js'
 import { Ingester } from '../ingest/ingester.js'
 import { catchUp } from '../keep-current.js'
@@ -55,7 +56,7 @@ export class Callers {
           : undefined
     if (own && named !== undefined && named !== own.id) throw new InputError(`Only ${own.id} is open to this caller.`)
     if (own) return { info: own }
-    const here = (await this.store.list()).filter((info) => info.folder === folder)
+    const here = (await this.store.list()).filter((info) => isSameFolder(info.folder, folder))
     if (named === undefined) return { info: await this.#stored(onlyCandidate(here, folder).id), isInferred: true }
     if (!here.some(({ id }) => id === named)) throw new InputError(`There is no conversation "${named}" in ${folder}.`)
     return { info: await this.#stored(named) }

@@ -18,11 +18,11 @@ export interface Note {
   labels: string
 }
 
-const FRONT_MATTER = /^---\n([\s\S]*?)\n---(?:\n|$)/
+const FRONT_MATTER = /^--- *\n([\s\S]*?)\n--- *(?:\n|$)/
 
 function headOf(yaml: string): Fields {
   try {
-    return fields(parse(yaml, { schema: 'failsafe', logLevel: 'error' }))
+    return fields(parse(yaml, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' }))
   } catch {
     return { keywords: yaml }
   }
@@ -30,7 +30,7 @@ function headOf(yaml: string): Fields {
 
 /** The user may have edited a note, or added one of their own. */
 function noteOf(path: string, saved: string): Note {
-  const text = redact(saved.trim().replaceAll('\r\n', '\n'))
+  const text = redact(saved.trim().replace(/\r\n?/g, '\n'))
   const [front = '', yaml = ''] = FRONT_MATTER.exec(text) ?? []
   const head = headOf(yaml)
   const id = basename(path, '.md')

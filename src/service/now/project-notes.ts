@@ -2,6 +2,7 @@ import { InputError } from '../../core/input-error.js'
 import { oneLine } from '../../core/text/clip.js'
 import type { Store } from '../../store/store.js'
 import { termsOf } from '../../store/terms.js'
+import { isSameFolder } from '../in-project.js'
 import { type PageOptions, pageOf, startThatFits } from '../recall-page.js'
 import { bestExcerpt } from '../recall-search.js'
 import { requireConversation } from '../stored.js'
@@ -12,7 +13,7 @@ const MOST_FOUND = 4
 /** The notes of a conversation, and of the others in its folder. */
 export async function projectNotes(store: Store, id: string, home?: string): Promise<Note[]> {
   const { folder } = await requireConversation(store, id)
-  const inProject = folder === undefined ? [] : (await store.list()).filter((info) => info.folder === folder)
+  const inProject = folder === undefined ? [] : (await store.list()).filter((info) => isSameFolder(info.folder, folder))
   return readNotes([...new Set([id, ...inProject.map((info) => info.id)])], home)
 }
 
