@@ -45,16 +45,16 @@ function hostProcess(): number {
   }
 }
 
-async function attempt(address: string): Promise<Socket | undefined> {
+async function attempt(address: string, isStarting = false): Promise<Socket | undefined> {
   const socket = connect(address)
   try {
     await once(socket, 'connect')
     return socket
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
-    // Left by a worker that was killed.
-    if (code === 'ECONNREFUSED') rmSync(address, { force: true })
-    else if (code !== 'ENOENT') throw error
+    if (code !== 'ECONNREFUSED' && code !== 'ENOENT') throw error
+    // A killed worker leaves its socket. One that is starting refuses too, for a moment, and must keep its own.
+    if (code === 'ECONNREFUSED' && !isStarting) rmSync(address, { force: true })
     return undefined
   }
 }
@@ -71,7 +71,7 @@ async function start(address: string, host: string): Promise<Socket> {
     await sleep(RETRY_MS)
     // One that lost the socket to another hook's worker has ended too.
     const isLastTry = hasEnded
-    const socket = await attempt(address)
+    const socket = await attempt(address, true)
     if (socket) return socket
     if (isLastTry) throw new Error('Its worker did not start. Run "threadkeep doctor".')
   }
