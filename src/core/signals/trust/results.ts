@@ -1,7 +1,8 @@
 import { remembered } from '../../text/remembered.js'
 import { checksIn, verdict } from '../../work/checks.js'
 import { changesBy } from '../../work/files.js'
-import { COMMITTED, PUSHED, REFUSED } from '../../work/git.js'
+import { REFUSED } from '../../work/git.js'
+import { COMMITTED, PUSHED } from '../../work/git-commits.js'
 import { gitArguments, onlyLooks, operands } from '../../work/shell.js'
 import { programOutput, type Step } from '../../work/step.js'
 
