@@ -29,6 +29,7 @@ describe('/compact-now in the real Claude Code', () => {
     expect(timesIn(sent(), CAPSULE)).toBe(1)
     const capsule = sent().slice(sent().indexOf(CAPSULE))
     await session.host.finish()
+    await expect.poll(box.processes).toEqual([])
 
     rmSync(transcriptOf(box, session.id()))
     for (const name of readdirSync(box.data))

@@ -1,17 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { networkInterfaces, tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { removeScratch } from '../../support/remove-scratch.js'
 import { HOST_COMMANDS, type PinnedHost } from './pinned.js'
 import { type Running, start } from './running.js'
 
@@ -101,7 +93,7 @@ export function createSandbox(host: PinnedHost) {
     processes: () => processesWithHome(home),
     async close() {
       await Promise.all(started.map((running) => running.stop()))
-      rmSync(root, { recursive: true, force: true, maxRetries: 10 })
+      await removeScratch(root)
     },
   }
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Browser, BrowserContextOptions, Locator } from 'playwright-core'
@@ -7,6 +7,7 @@ import { openUserStore } from '../../../src/service/manage.js'
 import { openPostgresStore } from '../../../src/store/open.js'
 import { scratchFolder } from '../../support/command.js'
 import { render, type Script } from '../../support/histories/index.js'
+import { removeScratch } from '../../support/remove-scratch.js'
 import { runService, until } from '../../support/service/running.js'
 import { launchChromium } from './chromium.js'
 import { STORY, STORY_WINDOW } from './story.js'
@@ -21,7 +22,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await browser?.close()
-  rmSync(browserHome, { recursive: true, force: true, maxRetries: 5 })
+  await removeScratch(browserHome)
 }, 60_000)
 
 /** A service on a new store, and a page that has not been anywhere yet. An error in the page fails the test. */
