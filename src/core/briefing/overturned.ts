@@ -1,6 +1,6 @@
 import type { Remark } from '../ledger/moment.js'
 import { admitsError } from '../speech/narration.js'
-import { changesBy } from '../work/files.js'
+import { isEdit } from '../work/files.js'
 import type { Scene } from './scene.js'
 
 /** The turns, by how long ago, whose reply no longer stands, each with the words that say why. */
@@ -8,7 +8,7 @@ export function overturnedTurns({ moments, steps, turnsAgo, fold }: Scene): Map<
   const turns = new Map<number, string>()
   const changes = new Map<number, { made: number; removed: number }>()
   for (const step of steps) {
-    if (step.role === 'shell' || step.outcome !== 'ok' || changesBy(step).length === 0) continue
+    if (step.role === 'shell' || step.outcome !== 'ok' || !isEdit(step)) continue
     const counts = changes.get(turnsAgo(step.ref)) ?? { made: 0, removed: 0 }
     changes.set(turnsAgo(step.ref), counts)
     counts.made += Number(step.role === 'write')

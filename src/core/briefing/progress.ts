@@ -5,7 +5,7 @@ import { excerpt } from '../text/excerpt.js'
 import { hasFailed, isOutdated } from '../work/checks.js'
 import { relativeTo } from '../work/describe.js'
 import { enclosingSymbol, fileDeclaring } from '../work/file-text.js'
-import { changesBy } from '../work/files.js'
+import { changesBy, isEdit } from '../work/files.js'
 import type { Scene } from './scene.js'
 
 const ITEM = /^\d{1,2}[.)] .*?`([\w./-]{4,200})(?:\(\))?`/
@@ -23,7 +23,7 @@ export function progressOnList({ fold, steps, turnStart, inProgress }: Scene): s
   const lines = splitLines(redact(remark?.text ?? '').slice(0, 6000)).filter((line) => /^\d{1,2}[.)] /.test(line))
   const items = lines.flatMap((line) => ITEM.exec(line)?.[1] ?? [])
   if (!remark || items.length < lines.length || new Set(items).size < items.length) return undefined
-  const edits = steps.filter((step) => step.ref > remark.ref && step.outcome === 'ok' && changesBy(step).length > 0)
+  const edits = steps.filter((step) => step.ref > remark.ref && step.outcome === 'ok' && isEdit(step))
   const places = edits.flatMap((edit) => [
     ...changesBy(edit).map(([path]) => `/${path}`),
     `/${enclosingSymbol(steps, edit)}`,
@@ -44,8 +44,6 @@ export function checkToRerun({ fold, steps, turnStart, inProgress }: Scene): str
   if (!inProgress || !check) return undefined
   const subject = `\`${excerpt(check.subject, 100)}\` [${check.ref}]`
   if (hasFailed(check) && check.ref >= turnStart) return `Not yet seen to pass: ${subject}.`
-  const hasEdited = steps
-    .slice(-40)
-    .some((step) => step.ref >= turnStart && step.outcome === 'ok' && changesBy(step).length > 0)
+  const hasEdited = steps.slice(-40).some((step) => step.ref >= turnStart && step.outcome === 'ok' && isEdit(step))
   return hasEdited && isOutdated(check) ? `Not rerun since your edits: ${subject}.` : undefined
 }

@@ -1,6 +1,6 @@
 import type { Moment, Remark } from '../ledger/moment.js'
 import { hasFailed } from '../work/checks.js'
-import { changesBy } from '../work/files.js'
+import { isEdit } from '../work/files.js'
 import { onlyLooks } from '../work/shell.js'
 import { onlyLooksAround, type Step } from '../work/step.js'
 import type { Scene } from './scene.js'
@@ -10,8 +10,6 @@ const DIAGNOSES = /\b(?:root cause|culprit|likely|hypothesis|my guess)\b/i
 const CHANGED_NOW = /`([\w.]{4,80})(?:\(\))?` (?:is |are )?(?:now|no longer)\b/g
 const EXPLAINS_FAILURE = /\b(?:root cause of|fix(?:es|ed)?|resolves?)\b[^.\n]{0,40}\bfail/i
 const REPLIES_READ = 60
-
-const isEdit = (step: Step) => changesBy(step).length > 0
 
 /**
  * Old turns that only looked and talked, and old diagnoses that led to no change, hold mostly theories and options

@@ -3,7 +3,7 @@ import { defused } from '../text/briefing-lines.js'
 import { checksIn, hasFailed } from '../work/checks.js'
 import { describe } from '../work/describe.js'
 import { enclosingSymbol, textRead } from '../work/file-text.js'
-import { changesBy } from '../work/files.js'
+import { isEdit } from '../work/files.js'
 import { firstLines, keyLines } from '../work/key-lines.js'
 import { type Command, gitArguments, onlyLooks } from '../work/shell.js'
 import { programOutput, type Step } from '../work/step.js'
@@ -53,7 +53,7 @@ const LAST_STEPS = 8
 export function isWorthShowing(step: Step, stepsAgo?: number): boolean {
   if (stepsAgo === undefined) return leftAMark(step)
   if (SHOWN_ELSEWHERE.has(step.role)) return false
-  return stepsAgo < LAST_STEPS || leftAMark(step) || changesBy(step).length > 0
+  return stepsAgo < LAST_STEPS || leftAMark(step) || isEdit(step)
 }
 
 /** What a step is worth once its turn has moved on. */

@@ -36,8 +36,8 @@ const WEBHOOK =
 
 /** Secrets that their own shape gives away. */
 export const providerKeys: SecretFinder = {
-  // No key is shorter.
-  hint: /[\w-]{15}|eyJ|hooks\.slack|\/webhooks\/|telegram/,
+  // No key is shorter. Spelt out, the run is found several times faster than with `{15}`.
+  hint: new RegExp(`${'[\\w-]'.repeat(15)}|eyJ|hooks\\.slack|/webhooks/|telegram`),
   *find(text) {
     for (const match of text.matchAll(KEY)) yield spanAtEnd(match, match[0])
     for (const match of text.matchAll(JWT)) yield spanAtEnd(match, match[0])

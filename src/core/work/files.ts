@@ -55,6 +55,12 @@ export function changesBy(step: Step, folder = ''): [path: string, change: Chang
   )
 }
 
+/** The same as asking whether `changesBy` has any, at less cost. */
+export const isEdit = (step: Step): boolean =>
+  step.role === 'edit' || step.role === 'write'
+    ? Boolean(argument(step.input, 'path'))
+    : (step.role === 'patch' || step.role === 'shell') && changesBy(step).length > 0
+
 /** What a shell writes or removes is mostly scratch, unless it is a file of this kind. */
 const SOURCE_FILE = new RegExp(`^[^$*?{\`~]+\\.(?:${SOURCE_EXTENSIONS})$`)
 
@@ -82,11 +88,13 @@ export function withFolders(commands: readonly Command[], start: string): [Comma
 
 export const isAbsolute = (path: string): boolean => /^(?:[/~]|[A-Za-z]:\/)/.test(path)
 
-const IS_PLAIN = /^(?:\/(?!\.{1,2}(?:\/|$))[^/\\]+)+$/
+/** A path with none of these is spelt as it should be. */
+const NEEDS_WORK = /[\\:]|\/\/|(?:^|\/)\.{1,2}(?:\/|$)|\/$/
 
 /** One spelling for a path, with forward slashes, from `folder` where it is relative. */
 export function resolvePath(path: string, folder = ''): string {
-  if (IS_PLAIN.test(path) && !folder.includes(':')) return path
+  const joined = folder === '' || isAbsolute(path) ? path : `${folder}/${path}`
+  if (!NEEDS_WORK.test(joined) && !folder.includes(':')) return joined
   // Git Bash writes D:/work as /d/work.
   const slashed = path
     .replaceAll('\\', '/')
