@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Place } from './watch/places.js'
 
-const SKIPPED_FOLDERS = new Set(['subagents', 'node_modules', '.git'])
+export const SKIPPED_FOLDERS = new Set(['subagents', 'node_modules', '.git'])
 
 /** The transcripts that are in a place now. What cannot be listed is passed over. */
 export function filesIn({ path, depth, names }: Place): string[] {

@@ -5,7 +5,6 @@ import { defused } from '../text/briefing-lines.js'
 import { clip, oneLine, plural } from '../text/clip.js'
 import { splitSentences } from '../text/sentences.js'
 import { relativeTo } from '../work/describe.js'
-import { isEdit } from '../work/files.js'
 import { UNPUSHED } from '../work/git-commits.js'
 import { onlyLooksAround } from '../work/step.js'
 import { isOpenTodo } from '../work/todos.js'
@@ -46,7 +45,7 @@ function lastCall({ inProgress, hasTail, steps, fold }: Scene): string | undefin
   if (!inProgress || hasTail || !last || last !== fold.dialogue.moments.at(-1) || last.byHuman) return undefined
   if (last.outcome === 'none' && last.ref === fold.lastRef)
     return `Call [${last.ref}] has no result: check whether it ran.`
-  const isDeed = last.outcome === 'ok' && changesThings(last) && !isEdit(last)
+  const isDeed = last.outcome === 'ok' && changesThings(last)
   return isDeed ? `Call [${last.ref}] is done, and the user has not been told.` : undefined
 }
 

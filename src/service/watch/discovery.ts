@@ -2,10 +2,10 @@ import { type FSWatcher, readdirSync, type Stats, statSync, watch } from 'node:f
 import { basename, join } from 'node:path'
 import { fileStamp } from '../ingest/feed.js'
 import { isDatabase } from '../ingest/opencode-database.js'
+import { SKIPPED_FOLDERS } from '../transcript-files.js'
 import { databaseStamp } from './database-stamp.js'
 import type { Place } from './places.js'
 
-const SKIPPED_FOLDERS = new Set(['subagents', 'node_modules', '.git'])
 /** Scans catch what events miss, and stand in for them where the system has no watches left. */
 const SCAN_MS = { withEvents: 60_000, withoutEvents: 2000 }
 

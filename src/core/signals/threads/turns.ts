@@ -1,8 +1,6 @@
 import type { Fold } from '../../ledger/fold.js'
 import type { Moment, Remark, Statement } from '../../ledger/moment.js'
-import { remembered } from '../../text/remembered.js'
-import { changesBy } from '../../work/files.js'
-import type { Step } from '../../work/step.js'
+import { changedPaths } from '../trust/results.js'
 
 /** A request, and all that happened until the next one. Answers to the agent's questions are part of it. */
 export interface Turn {
@@ -15,8 +13,6 @@ export interface Turn {
   files: Set<string>
   reply?: Remark
 }
-
-const pathsChangedBy = remembered((step: Step) => changesBy(step, step.folder).map(([path]) => path))
 
 export function turnsOf({ dialogue, lastRef }: Fold): Turn[] {
   const { reply } = dialogue.standing()
@@ -31,7 +27,7 @@ export function turnsOf({ dialogue, lastRef }: Fold): Turn[] {
       if (moment.kind === 'remark' && (moment.role === 'reply' || moment === reply)) turn.reply = moment
       if (moment.kind !== 'step') continue
       turn.steps++
-      if (moment.outcome === 'ok') for (const path of pathsChangedBy(moment)) turn.files.add(path)
+      if (moment.outcome === 'ok') for (const path of changedPaths(moment)) turn.files.add(path)
     }
   }
   return turns
